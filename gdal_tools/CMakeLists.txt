@@ -1,0 +1,14 @@
+add_library(fewmap_commands SHARED arguments.cpp command.cpp commands.cpp console.cpp)
+target_link_libraries(fewmap_commands PUBLIC fewmap_core)
+target_include_directories(fewmap_commands PUBLIC .)
+
+add_executable(fewmap main.cpp)
+target_link_libraries(fewmap PRIVATE fewmap_commands)
+
+add_library(gdal_fewmap MODULE plugin.cpp)
+target_link_libraries(gdal_fewmap PRIVATE GDAL::GDAL ${CMAKE_DL_LIBS})
+set_target_properties(gdal_fewmap PROPERTIES PREFIX "" INSTALL_RPATH "$ORIGIN/..")
+
+install(TARGETS fewmap fewmap_commands)
+install(TARGETS gdal_fewmap DESTINATION lib/gdalplugins)
+add_dependencies(product fewmap gdal_fewmap)

@@ -1,0 +1,121 @@
+#include "command.hpp"
+
+// The arguments that several commands share.
+namespace fewmap {
+
+Command::Argument& Command::add_model(const std::string& name, const std::string& help, std::string* path,
+                                      bool is_output) {
+  return AddArg(name, 0, help, path)
+      .SetMetaVar("MODEL")
+      .SetIsOutput(is_output)
+      .AddMetadataItem("file_extension", {"safetensors"});
+}
+
+void Command::add_output(OutputOptions& output, const std::string& help, const char* legend) {
+  output_ = &output;
+  add_raster_output(GDAL_ARG_NAME_OUTPUT, help, &output.path, legend)
+      .SetPositional()
+      .SetRequired()
+      .AddShortNameAlias('o');
+  AddArg(GDAL_ARG_NAME_OUTPUT_FORMAT, 'f', "Output format; by default from the extension", &output.format)
+      .AddAlias("of")
+      .SetCategory(GAAC_ADVANCED);
+  AddCreationOptionsArg(&output.creation_options).SetCategory(GAAC_ADVANCED);
+  AddBBOXArg(&output.bbox, "Area to write: xmin,ymin,xmax,ymax in the output's CRS");
+  add_overwrite(&output.overwrite);
+}
+
+void Command::add_overwrite(bool* overwrite) {
+  AddOverwriteArg(overwrite, "Replace existing outputs, once the new ones are complete");
+}
+
+void Command::add_text_output(std::string* format, std::string* text) {
+  AddArg("format", 'f', "Output format", format)
+      .SetChoices("text", "json")
+      .SetDefault("text")
+      .AddAlias("of")
+      .AddHiddenAlias("output-format");
+  AddOutputStringArg(text);
+}
+
+void Command::add_read_options(ReadOptions& read, std::vector<std::string>& bands) {
+  add_advanced("bands", "Bands to use, by name or number", &bands);
+  add_advanced("band-names", "Name or wavelength in nm of each band in the file", &read.band_names);
+  add_advanced("gain", "Factor for all bands, or for each, after the file's own scale", &read.gain);
+  add_advanced("offset", "Amount added to all bands, or to each, after the gain", &read.offset);
+  add_input("mask", "Ground to leave out: polygons, or a raster that is not zero there", &read.mask,
+            GDAL_OF_RASTER | GDAL_OF_VECTOR)
+      .SetCategory(GAAC_ADVANCED);
+  add_advanced("keep-clouds", "Ignore a product's cloud, shadow and snow masks", &read.keep_clouds);
+}
+
+void Command::add_prepare_options(PrepareOptions& prepare, Task task) {
+  add_read_options(prepare.read, prepare.bands);
+  add_advanced("resolution", "Ground resolution in metres to train at; by default the images' own",
+               &prepare.resolution)
+      .SetMinValueExcluded(0);
+  if (task != Task::change) return;
+  add_advanced("after-band-names", "Band names of the second date, if they differ", &prepare.read_after.band_names);
+  add_advanced("after-gain", "Gain of the second date, if it differs", &prepare.read_after.gain);
+  add_advanced("after-offset", "Offset of the second date, if it differs", &prepare.read_after.offset);
+  add_advanced("align", "Co-registration of the dates; by default the model's, or auto",
+               &prepare.harmonisation.align)
+      .SetChoices("auto", "on", "off");
+  add_advanced("normalize", "Normalisation of the dates; by default the model's, or auto",
+               &prepare.harmonisation.normalize)
+      .SetChoices("auto", "irmad", "histogram", "none");
+}
+
+void Command::add_label_options(LabelOptions& labels, const char* of, bool for_change) {
+  AddArg("field", 0, "Class field; by default the one called class", &labels.field)
+      .AddMetadataItem("field_of", {of});
+  AddArg("background", 0, "Class of the ground outside the labels; by default it is unlabelled", &labels.background)
+      .SetMetaVar("CLASS");
+  if (for_change)
+    AddArg("changed", 0, "Class that means change; by default the higher of two codes", &labels.changed)
+        .SetMetaVar("CLASS");
+  add_advanced("layer", "Layer of the labels, in a file with several", &labels.layer);
+  add_input("labelled-area", "Polygons within which the background applies; by default the labels' extent",
+            &labels.labelled_area, GDAL_OF_VECTOR)
+      .SetCategory(GAAC_ADVANCED);
+}
+
+void Command::add_train_options(TrainOptions& train, Task task) {
+  add_label_options(train.label_options, "labels", task == Task::change);
+  AddArg("method", 0, "Training method", &train.method)
+      .SetChoices("auto", task == Task::change ? "rcl" : "lsst", "supervised")
+      .SetDefault("auto");
+  AddArg("time-limit", 0, "Time limit in seconds; by default from the amount of labels", &train.time_limit)
+      .SetMetaVar("SECONDS")
+      .SetMinValueExcluded(0)
+      .SetMaxValueIncluded(1e7)
+      .SetMutualExclusionGroup("length");
+  add_advanced("steps", "Number of steps, for a run that the seed makes repeatable", &train.steps)
+      .SetMinValueIncluded(1)
+      .SetMutualExclusionGroup("length");
+  add_advanced("seed", "Random seed", &train.seed).SetDefault(0).SetMinValueIncluded(0);
+  add_advanced("rounds", "Rounds of pseudo-labelling; by default the method's own", &train.rounds)
+      .SetMinValueIncluded(1)
+      .SetMaxValueIncluded(100);
+  add_advanced("encoder", "Pretrained encoder: a name, a file or none; by default timm/resnet18.a1_in1k",
+               &train.encoder)
+      .SetMetaVar("NAME|FILE|none")
+      .SetMutualExclusionGroup("start");
+  add_model("from-model", "Model to fine-tune", &train.from_model)
+      .SetCategory(GAAC_ADVANCED)
+      .SetMutualExclusionGroup("start");
+  add_advanced("resume", "Go on from the checkpoint of an interrupted run", &train.resume);
+}
+
+void Command::add_run_options(RunOptions& run) {
+  add_advanced("device", "Device", &run.device).SetChoices("auto", "cpu", "cuda").SetDefault("auto");
+  add_advanced("precision", "Arithmetic precision", &run.precision)
+      .SetChoices("auto", "fp32", "bf16")
+      .SetDefault("auto");
+  add_advanced("tile-size", "Tile size in pixels, which affects memory but not the map", &run.tile_size)
+      .SetDefault(run.tile_size)
+      .SetMinValueIncluded(64)
+      .SetMaxValueIncluded(16384);
+}
+
+}  // namespace fewmap

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <gdalalgorithm.h>
+
+#include <list>
+
+#include "mapping/options.hpp"
+
+namespace fewmap {
+
+/// The base of every command: shared arguments, and the boundary where exceptions become GDAL errors.
+///
+/// Datasets are declared as such, for Python and QGIS, but GDAL never opens or deletes them: its own handling
+/// refuses folders and products, and removes an old output before the new one exists.
+class Command : public GDALAlgorithm {
+ protected:
+  Command(const std::string& name, const std::string& description, const std::string& details);
+
+  virtual void execute(const Monitor& monitor) = 0;
+
+  using Argument = GDALInConstructionAlgorithmArg;
+  Argument& add_input(const std::string& name, const std::string& help, std::string* path,
+                      GDALArgDatasetType kinds = GDAL_OF_RASTER);
+  /// `legend` says how to draw it: classes, probability or image.
+  Argument& add_raster_output(const std::string& name, const std::string& help, std::string* path,
+                              const char* legend);
+  Argument& add_model(const std::string& name, const std::string& help, std::string* path, bool is_output = false);
+  template <class T>
+  Argument& add_advanced(const std::string& name, const std::string& help, T* value) {
+    return AddArg(name, 0, help, value).SetCategory(GAAC_ADVANCED);
+  }
+
+  /// The positional OUTPUT and GDAL's usual options for it.
+  void add_output(OutputOptions& output, const std::string& help, const char* legend);
+  void add_overwrite(bool* overwrite);
+  /// --format, and the text that the command returns.
+  void add_text_output(std::string* format, std::string* text);
+  void add_read_options(ReadOptions& read, std::vector<std::string>& bands);
+  void add_prepare_options(PrepareOptions& prepare, Task task);
+  void add_label_options(LabelOptions& labels, const char* of, bool for_change);
+  void add_train_options(TrainOptions& train, Task task);
+  void add_run_options(RunOptions& run);
+
+ private:
+  struct Dataset {
+    std::string* path;
+    bool is_output;
+    GDALArgDatasetValue value;
+  };
+  bool RunImpl(GDALProgressFunc progress, void* progress_data) final;
+  void run_on_paths(const Monitor& monitor);
+
+  std::list<Dataset> datasets_;
+  OutputOptions* output_ = nullptr;
+  int threads_ = 0;
+  std::string threads_text_ = "ALL_CPUS";
+};
+
+}  // namespace fewmap

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <format>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "base/error.hpp"
+
+namespace fewmap {
+
+/// Where a job's log and progress go, and how it learns that it should stop. Safe to share between threads.
+class Monitor {
+ public:
+  using Log = std::function<void(const std::string& line)>;
+  /// Returns false to cancel the job.
+  using Progress = std::function<bool(double done, const std::string& status)>;
+
+  Monitor() : Monitor([](const std::string&) {}, [](double, const std::string&) { return true; }) {}
+  Monitor(Log log, Progress progress) : sink_(std::make_shared<Sink>(std::move(log), std::move(progress))) {}
+
+  template <class... Args>
+  void log(std::format_string<Args...> line, Args&&... args) const {
+    const std::scoped_lock lock(sink_->mutex);
+    sink_->log(prefix_ + std::format(line, std::forward<Args>(args)...));
+  }
+
+  /// Reports the share of this part that is done. Throws Cancelled when asked to stop.
+  void progress(double done, const std::string& status) const {
+    {
+      const std::scoped_lock lock(sink_->mutex);
+      sink_->done = std::max(sink_->done, start_ + (span_ * done));
+      sink_->status = status;
+    }
+    check();
+  }
+
+  /// Throws Cancelled when asked to stop.
+  void check() const {
+    const std::scoped_lock lock(sink_->mutex);
+    if (!sink_->progress(sink_->done, sink_->status)) throw Cancelled();
+  }
+
+  /// A monitor whose progress from 0 to 1 is `from` to `to` of this one's.
+  [[nodiscard]] Monitor part(double from, double to) const {
+    Monitor child = *this;
+    child.start_ = start_ + (span_ * from);
+    child.span_ = span_ * (to - from);
+    return child;
+  }
+
+  /// A monitor whose log lines start with `name`.
+  [[nodiscard]] Monitor about(const std::string& name) const {
+    Monitor child = *this;
+    if (!name.empty()) child.prefix_ += name + ": ";
+    return child;
+  }
+
+ private:
+  struct Sink {
+    Sink(Log to_log, Progress to_progress) : log(std::move(to_log)), progress(std::move(to_progress)) {}
+    Log log;
+    Progress progress;
+    std::mutex mutex;
+    double done = 0;
+    std::string status;
+  };
+  std::shared_ptr<Sink> sink_;
+  std::string prefix_;
+  double start_ = 0;
+  double span_ = 1;
+};
+
+}  // namespace fewmap

@@ -1,0 +1,226 @@
+#include "geo/labels.hpp"
+
+#include <map>
+
+#include "geo/class_colours.hpp"
+#include "geo/text.hpp"
+
+namespace fewmap {
+namespace {
+
+/// A colour with less than this share of the pixels is a slip of the brush, not a class.
+constexpr double kStrayShare = 2e-4;
+
+/// True when only colours tell the classes apart: some file is RGB, or palettes disagree.
+bool only_colours_agree(const std::vector<LabelFile>& files) {
+  std::map<int, std::uint32_t> palette;
+  bool needed = false;
+  for (const LabelFile& file : files) {
+    for (const FoundClass& item : file.classes) {
+      if (!item.colour) return false;
+      needed |= !item.code || palette.try_emplace(*item.code, *item.colour).first->second != *item.colour;
+    }
+  }
+  return needed;
+}
+
+std::string spelling(const FoundClass& item) {
+  if (!item.name.empty()) return item.name;
+  return item.code ? std::to_string(*item.code) : std::format("#{:06x}", item.colour.value_or(0));
+}
+
+void log_area(const PlacedLabels& area, const std::string& name, const Monitor& monitor) {
+  const Grid part = area.scene.grid.cropped(area.extent);
+  const auto size = part.ground_resolution();
+  monitor.log(
+      "Ground without a label is {} within {}{}", name, part.describe_extent(),
+      size ? std::format(", {:.4g} ha", static_cast<double>(area.extent.area()) * size->x * size->y / 1e4) : "");
+}
+
+}  // namespace
+
+ClassImage read_classes(const Scene& labels, const Window& window) {
+  ClassImage classes(window, 1, kUnlabelled);
+  if (!labels.covers(window)) return classes;
+  std::ranges::transform(labels.read(window).values, classes.values.begin(), [](float position) {
+    return position >= 0 ? static_cast<std::uint8_t>(position) : kUnlabelled;
+  });
+  return classes;
+}
+
+Labels::Labels(const std::vector<std::string>& paths, LabelOptions options, const Monitor& monitor)
+    : options_(std::move(options)) {
+  for (const std::string& path : paths) {
+    files_.push_back(is_vector_file(path) ? read_vector_labels(path, {options_.layer, options_.field}, monitor)
+                                          : read_raster_labels(path, options_.are_maps, monitor));
+  }
+  if (!options_.labelled_area.empty()) {
+    if (options_.background.empty())
+      fail("--labelled-area says where --background applies, and needs that option.");
+    area_ = read_vector_labels(options_.labelled_area, {.classless = true}, monitor);
+  }
+  merge_classes(monitor);
+  if (!options_.background.empty()) add_background();
+  if (classes_.empty()) fail("{} holds no labels.", paths.front());
+  if (std::ssize(classes_) > kMaxClasses) {
+    fail("{} has {} classes, over the limit of {}. Is --field right?", paths.front(), classes_.size(), kMaxClasses);
+  }
+}
+
+void Labels::merge_classes(const Monitor& monitor) {
+  const bool by_colour = !options_.are_maps && only_colours_agree(files_);
+  double total = 0;
+  for (LabelFile& file : files_) {
+    for (FoundClass& item : file.classes) {
+      if (by_colour) item = {.colour = item.colour, .count = item.count};
+      numbered_ &= item.code.has_value();
+      total += static_cast<double>(item.count);
+    }
+  }
+  using Key = std::pair<int, std::string>;
+  const auto key = [&](const FoundClass& item) {
+    return numbered_ ? Key{item.code.value_or(0), ""} : Key{0, folded(spelling(item))};
+  };
+  std::map<Key, FoundClass> merged;
+  for (const LabelFile& file : files_) {
+    for (const FoundClass& item : file.classes) {
+      if (const auto [place, added] = merged.try_emplace(key(item), item); !added)
+        place->second.count += item.count;
+    }
+  }
+  std::map<Key, int> positions;
+  std::vector<std::string> strays;
+  for (const auto& [name, item] : merged) {
+    const int position = static_cast<int>(classes_.size());
+    if (by_colour && merged.size() > 2 && static_cast<double>(item.count) < kStrayShare * total) {
+      strays.push_back(std::format("{} ({} pixels)", spelling(item), item.count));
+      continue;
+    }
+    positions[name] = position;
+    classes_.push_back({numbered_ ? name.first : position + 1, spelling(item),
+                        item.colour.value_or(class_colour(name.second, position))});
+  }
+  if (!strays.empty()) {
+    const std::size_t count = strays.size();
+    strays.resize(std::min<std::size_t>(count, 20));
+    monitor.log("{} stray colours are left unlabelled: {}", count, listed(strays, std::identity()));
+  }
+  for (const LabelFile& file : files_) {
+    std::vector<int>& own = positions_.emplace_back();
+    for (const FoundClass& item : file.classes)
+      own.push_back(positions.contains(key(item)) ? positions[key(item)] : -1);
+  }
+}
+
+void Labels::add_background() {
+  const std::optional<double> number = parse_number(options_.background);
+  if (const auto known = find(options_.background)) {
+    background_ = *known;
+    return;
+  }
+  int code = number ? static_cast<int>(std::clamp(*number, -2e9, 2e9)) : 0;
+  while (std::ranges::count(classes_, code, &Class::code) > 0) ++code;
+  background_ = static_cast<int>(classes_.size());
+  classes_.push_back({code, trimmed(options_.background), change_classes().front().colour});
+  std::vector<Class> sorted = classes_;
+  std::ranges::sort(sorted, {}, &Class::code);
+  std::vector<int> moves;
+  for (const Class& item : classes_)
+    moves.push_back(static_cast<int>(std::ranges::find(sorted, item) - sorted.begin()));
+  renumber(std::move(sorted), moves);
+}
+
+void Labels::renumber(std::vector<Class> classes, const std::vector<int>& new_positions) {
+  classes_ = std::move(classes);
+  for (std::vector<int>& own : positions_) {
+    for (int& position : own) position = position < 0 ? position : new_positions[position];
+  }
+  if (background_ >= 0) background_ = new_positions[background_];
+}
+
+std::optional<int> Labels::find(const std::string& code_or_name) const {
+  for (int i = 0; i < std::ssize(classes_); ++i) {
+    if (folded(classes_[i].name) == folded(code_or_name) ||
+        (numbered_ && parse_number(code_or_name) == classes_[i].code))
+      return i;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> Labels::counterpart(int position, const std::vector<Class>& others) const {
+  const Class& own = classes_[position];
+  const auto found = std::ranges::find_if(others, [&](const Class& other) {
+    if (numbered_) return other.code == own.code;
+    return folded(other.name) == folded(own.name) || parse_number(own.name) == other.code ||
+           std::format("#{:06x}", other.colour) == own.name;
+  });
+  return found == others.end() ? std::nullopt : std::optional(static_cast<int>(found - others.begin()));
+}
+
+/// -1 when nothing in the labels has changed.
+int Labels::changed_position() const {
+  const std::string names = listed(classes_, &Class::name);
+  if (!options_.changed.empty()) {
+    if (const auto position = find(options_.changed)) return *position;
+    fail("--changed {} is not among the classes of {}: {}.", options_.changed, files_.front().path, names);
+  }
+  if (classes_.size() <= 2) {
+    if (const auto position = find("changed")) return *position;
+    if (classes_.size() == 1) return classes_[0].code == 0 || find("unchanged") || find("#000000") ? -1 : 0;
+    if (background_ >= 0) return 1 - background_;
+    if (numbered_ || find("#000000")) return 1;
+  }
+  fail("{} has the classes {}. Say which one means change with --changed.", files_.front().path, names);
+}
+
+void Labels::as_change() {
+  std::vector<int> moves(classes_.size(), 0);
+  if (const int changed = changed_position(); changed >= 0) moves[changed] = 1;
+  renumber(change_classes(), moves);
+  numbered_ = true;
+}
+
+void Labels::match_to(std::vector<Class> known) {
+  std::vector<int> moves;
+  const std::vector<Class> original = known;
+  for (int i = 0; i < std::ssize(classes_); ++i) {
+    moves.push_back(counterpart(i, original).value_or(static_cast<int>(known.size())));
+    if (moves.back() < std::ssize(known)) continue;
+    Class added = classes_[i];
+    while (std::ranges::count(known, added.code, &Class::code) > 0) ++added.code;
+    known.push_back(added);
+  }
+  if (std::ssize(known) > kMaxClasses)
+    fail("There are {} classes in all, over the limit of {}.", known.size(), kMaxClasses);
+  renumber(std::move(known), moves);
+}
+
+Scene Labels::on(std::size_t file, const Scene& image, const Grid& grid, const Monitor& monitor) const {
+  const PlacedLabels placed = files_[file].place(image, grid);
+  const PlacedLabels area = area_ ? area_->place(image, grid) : placed;
+  const Window filled = background_ >= 0 ? area.extent : Window{};
+  if (!filled.empty()) log_area(area, classes_[background_].name, monitor);
+
+  Scene scene = placed.scene;
+  scene.name = files_[file].path;
+  scene.covers = [covers = scene.covers, filled](const Window& window) {
+    return !window.within(filled).empty() || covers(window);
+  };
+  scene.read = [read = scene.read, read_area = area_ ? area.scene.read : nullptr, filled,
+                positions = positions_[file], background = background_](const Window& window) {
+    Image labels = read(window);
+    Image fill(window, 1, kNoData);
+    if (const Window part = window.within(filled); !part.empty())
+      fill.paste(read_area ? read_area(part) : Image(part, 1, 0));
+    for (std::size_t i = 0; i < labels.pixels(); ++i) {
+      float& value = labels.values[i];
+      int position = value >= 0 ? positions[static_cast<std::size_t>(value)] : -1;
+      if (std::isnan(value) && has_data(fill, i)) position = background;
+      value = position < 0 ? kNoData : static_cast<float>(position);
+    }
+    return labels;
+  };
+  return scene;
+}
+
+}  // namespace fewmap

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "geo/label_file.hpp"
+
+namespace fewmap {
+
+struct LabelOptions {
+  std::string field;
+  std::string layer;
+  std::string background;     ///< The class of ground that the labels leave out.
+  std::string labelled_area;  ///< Polygons within which `background` applies; by default the labels' extent.
+  std::string changed;        ///< The class that means change.
+  bool are_maps = false;  ///< The files are maps: their codes always count, and so do classes they list but lack.
+};
+
+/// The class positions in a window of a scene made by Labels::on().
+ClassImage read_classes(const Scene& labels, const Window& window);
+
+/// Label files of any kind, with one list of classes for all of them.
+class Labels {
+ public:
+  Labels(const std::vector<std::string>& paths, LabelOptions options, const Monitor& monitor);
+
+  /// In the order of their codes. Classes that the files give no number are numbered from 1.
+  [[nodiscard]] const std::vector<Class>& classes() const { return classes_; }
+  /// The position in `others` of the class that is ours at `position`: by code where our codes are the user's, by
+  /// name otherwise.
+  [[nodiscard]] std::optional<int> counterpart(int position, const std::vector<Class>& others) const;
+
+  /// Turns the classes into unchanged and changed.
+  void as_change();
+  /// Uses the positions of `known`, and appends the classes it lacks.
+  void match_to(std::vector<Class> known);
+
+  /// The labels of the `file`th path, drawn on `image`, as class positions on `grid`.
+  [[nodiscard]] Scene on(std::size_t file, const Scene& image, const Grid& grid, const Monitor& monitor) const;
+
+ private:
+  void merge_classes(const Monitor& monitor);
+  void add_background();
+  void renumber(std::vector<Class> classes, const std::vector<int>& new_positions);
+  [[nodiscard]] std::optional<int> find(const std::string& code_or_name) const;
+  [[nodiscard]] int changed_position() const;
+
+  LabelOptions options_;
+  std::vector<LabelFile> files_;
+  std::optional<LabelFile> area_;
+  std::vector<Class> classes_;
+  /// For each file, the position in `classes_` of each of its classes, or -1 to leave it out.
+  std::vector<std::vector<int>> positions_;
+  int background_ = -1;
+  bool numbered_ = true;
+};
+
+}  // namespace fewmap

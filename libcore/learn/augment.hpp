@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/random.hpp"
+#include "learn/batch.hpp"
+#include "learn/label_layer.hpp"
+
+namespace fewmap {
+
+/// How crops are drawn and disturbed. All but `zoom` and `jitter` are probabilities.
+struct Style {
+  double rare = 0;    ///< Of being drawn around a rare class.
+  double zoom = 1;    ///< The largest enlargement or reduction.
+  double jitter = 0;  ///< The strength of changes in saturation, gain and offset.
+  double grey = 0;
+  double blur = 0;
+  double sharpen = 0;
+  double cutout = 0;
+};
+
+/// A crop around a labelled pixel, at a random scale and in one of the square's eight symmetries.
+Sample draw_crop(const Ground& ground, const LabelLayer& layer, const std::vector<Level>& levels, int size,
+                 const Style& style, Random& random);
+
+/// Changes each date's radiometry and sharpness independently, in ways that hold for any bands; then Cutout.
+void disturb(Sample& sample, const Style& style, Random& random);
+
+/// A box with 2% to 40% of the area of a square of `size`, as Cutout and CutMix use.
+Window random_box(int size, Random& random);
+
+/// CutMix: a random box of `other` replaces that of `sample`.
+void cut_mix(Sample& sample, const Sample& other, Random& random);
+
+}  // namespace fewmap

@@ -1,0 +1,39 @@
+#include "learn/losses.hpp"
+
+#include <ATen/TensorOperators.h>
+#include <ATen/core/Reduction.h>
+#include <ATen/ops/arange.h>
+#include <ATen/ops/nll_loss2d.h>
+
+#include "base/raster.hpp"
+
+namespace fewmap {
+namespace {
+
+at::Tensor labelled_count(const at::Tensor& labels) { return labels.ne(kUnlabelled).sum().clamp_min(1); }
+
+}  // namespace
+
+at::Tensor cross_entropy(const at::Tensor& log_probabilities, const at::Tensor& labels) {
+  return at::nll_loss2d(log_probabilities, labels, {}, at::Reduction::Sum, kUnlabelled) / labelled_count(labels);
+}
+
+at::Tensor dice_loss(const at::Tensor& probabilities, const at::Tensor& labels) {
+  const std::int64_t first = probabilities.size(1) == 2 ? 1 : 0;
+  const at::Tensor classes = at::arange(first, probabilities.size(1), labels.options()).view({1, -1, 1, 1});
+  const at::Tensor truth = labels.unsqueeze(1).eq(classes).to(at::kFloat);
+  const at::Tensor guess = probabilities.slice(1, first) * labels.ne(kUnlabelled).unsqueeze(1).to(at::kFloat);
+  const auto total = [](const at::Tensor& values) { return values.sum({0, 2, 3}); };
+  const at::Tensor misses = 1 - ((2 * total(guess * truth) + 1) / (total(guess) + total(truth) + 1));
+  if (first == 1) return misses.sum();
+  const at::Tensor present = total(truth).gt(0);
+  return (misses * present).sum() / present.sum().clamp_min(1);
+}
+
+at::Tensor contrastive_loss(const at::Tensor& real, const at::Tensor& twin, const at::Tensor& labels) {
+  const at::Tensor terms =
+      (labels.eq(0) * (real - twin).square()) + (2 * labels.eq(1) * (real + twin - 1).square());
+  return terms.sum() / labelled_count(labels);
+}
+
+}  // namespace fewmap

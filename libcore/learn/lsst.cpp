@@ -1,0 +1,61 @@
+#include "learn/methods.hpp"
+#include "learn/recipe.hpp"
+
+namespace fewmap {
+namespace {
+
+const double kTeacherShare = recipe::knob("K_TEACHER", 0.3);
+constexpr double kLabellingShare = 0.04;
+const double kRatio = recipe::knob("K_RATIO", 0.8);
+
+}  // namespace
+
+ClassImage linear_sampling(ClassImage classes, const std::vector<float>& confidence, double ratio) {
+  std::array<std::vector<float>, 256> by_class;
+  for (std::size_t i = 0; i < classes.pixels(); ++i) by_class[classes.values[i]].push_back(confidence[i]);
+  std::array<float, 256> least{};
+  least.fill(std::numeric_limits<float>::infinity());
+  for (int k = 0; k < kUnlabelled; ++k) {
+    std::vector<float>& scores = by_class[k];
+    const auto kept = std::lround(ratio * static_cast<double>(scores.size()));
+    if (kept == 0) continue;
+    std::ranges::nth_element(scores, scores.begin() + kept - 1, std::greater());
+    least[k] = scores[kept - 1];
+  }
+  for (std::size_t i = 0; i < classes.pixels(); ++i) {
+    if (confidence[i] < least[classes.values[i]]) classes.values[i] = kUnlabelled;
+  }
+  return classes;
+}
+
+ClassImage linear_sampling(const Image& scores, double ratio) {
+  const Image chances = probabilities(scores);
+  std::vector<float> confidence(chances.pixels());
+  for (std::size_t i = 0; i < confidence.size(); ++i)
+    confidence[i] = *std::max_element(chances.pixel(i), chances.pixel(i + 1));
+  return linear_sampling(best_classes(scores), confidence, ratio);
+}
+
+void train_lsst(Session& session) {
+  train_supervised(session, {"Teacher", kTeacherShare});
+  Style strong = recipe::kStrong;
+  strong.cutout = 0.5;
+  const int rounds = std::max(session.lesson.rounds, 1);
+  for (int round = 1; round <= rounds; ++round) {
+    const Stage stage{std::format("Student, round {} of {}", round, rounds),
+                      std::lerp(kTeacherShare, 1.0, 1.0 * round / rounds)};
+    if (session.progress() >= stage.until) continue;
+    const Session::Scorer teacher = session.scorer(session.best());
+    const std::vector<Cell> cells = session.pseudo_label(
+        kLabellingShare, 1, [&](const Cell& cell) { return linear_sampling(teacher(cell), kRatio); });
+    const LabelLayer sampled = session.layer(cells);
+    if (sampled.empty()) break;
+    // Equal halves resample the labelled data to match the pseudo-labelled, and give each its own mean loss.
+    session.run(stage, [&] {
+      return Batch{{session.draw(session.labelled, recipe::kBatch / 2, recipe::kWeak),
+                    session.draw(sampled, recipe::kBatch / 2, strong)}};
+    });
+  }
+}
+
+}  // namespace fewmap

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "learn/session.hpp"
+
+/// The training methods, one source file each, and the rules of theirs that tests check by example.
+namespace fewmap {
+
+/// Learns from the labels alone until the stage ends.
+void train_supervised(Session& session, const Stage& stage);
+
+/// Rounds of pseudo-labels from the model itself, learnt under strong disturbance and CutMix.
+void train_self(Session& session);
+
+/// LSST: Lu et al. 2022.
+void train_lsst(Session& session);
+/// Keeps, in each class, the `ratio` of pixels with the highest confidence (ties included), and unlabels the rest.
+ClassImage linear_sampling(ClassImage classes, const std::vector<float>& confidence, double ratio);
+/// The same, by the probability of the predicted class.
+ClassImage linear_sampling(const Image& scores, double ratio);
+
+/// RCL: Wang et al. 2022.
+void train_rcl(Session& session);
+/// The mean two-class mIoU of the checkpoints' predictions against the best model's.
+double reliability(const ClassImage& reference, const std::vector<ClassImage>& checkpoints);
+/// The positions of the more reliable half, and of the rest, each from most to least reliable.
+std::pair<std::vector<int>, std::vector<int>> split_by_reliability(const std::vector<double>& reliabilities);
+
+}  // namespace fewmap

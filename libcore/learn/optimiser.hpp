@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "learn/batch.hpp"
+#include "learn/learner.hpp"
+
+namespace fewmap {
+
+/// A model being trained by AdamW, and a running average of its weights. Its interface keeps LibTorch's headers out
+/// of the methods.
+class Optimiser {
+ public:
+  Optimiser(const Model& start, const Lesson& lesson);
+  ~Optimiser();
+
+  /// One gradient step. `pace` scales the learning rate.
+  void step(const Batch& batch, double pace);
+  /// Moves the average this share of the way to the current weights.
+  void average(double share);
+  [[nodiscard]] Model averaged() const;
+  /// The mean loss since the last call.
+  double take_loss();
+  [[nodiscard]] bool on_gpu() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Calls `work` for 0 to `count` - 1 on LibTorch's threads, which would otherwise spin beside new ones.
+void on_training_threads(int count, const std::function<void(int)>& work);
+
+}  // namespace fewmap

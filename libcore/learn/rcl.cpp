@@ -1,0 +1,127 @@
+#include <mutex>
+#include <numeric>
+
+#include "base/confusion.hpp"
+#include "learn/methods.hpp"
+#include "learn/recipe.hpp"
+
+namespace fewmap {
+namespace {
+
+const double kTeacherShare = recipe::knob("K_TEACHER", 0.3);
+constexpr double kLabellingShare = 0.06;
+constexpr int kCheckpoints = 3;
+/// A twin costs as much as a real pair and teaches less, so only this many of a batch get one.
+constexpr int kTwins = 1;
+
+/// Replaces one date by the other, so that nothing has changed.
+void make_unchanged(Sample& sample, Random& random) {
+  const std::size_t kept = random.integer(0, 1);
+  sample.dates[1 - kept] = sample.dates[kept];
+  std::ranges::replace(sample.labels.values, 1, 0);
+}
+
+/// Adds, for the first samples, a pair of two independent strong disturbances of one of their dates.
+Batch with_twins(Batch batch, Random& random) {
+  std::vector<Sample> twins(batch.groups.front().begin(), batch.groups.front().begin() + kTwins);
+  for (Sample& twin : twins) {
+    make_unchanged(twin, random);
+    disturb(twin, recipe::kStrong, random);
+  }
+  batch.groups.push_back(std::move(twins));
+  batch.has_twins = true;
+  return batch;
+}
+
+/// Runs `stage` in thirds, and returns the weights at the end of each.
+std::vector<Model> run_with_checkpoints(Session& session, const Stage& stage, const std::function<Batch()>& next) {
+  const double from = session.progress();
+  std::vector<Model> checkpoints;
+  for (int i = 1; i <= kCheckpoints; ++i) {
+    session.run({stage.name, std::lerp(from, stage.until, 1.0 * i / kCheckpoints), stage.schedule},
+                [&] { return with_twins(next(), session.random); });
+    checkpoints.push_back(session.snapshot());
+  }
+  return checkpoints;
+}
+
+/// The best model's labels for the unlabelled cells: the reliable half, then the rest.
+std::array<std::vector<Cell>, 2> label_and_rank(Session& session, const std::vector<Model>& checkpoints) {
+  const Session::Scorer best = session.scorer(session.best());
+  std::vector<Session::Scorer> earlier;
+  for (const Model& checkpoint : checkpoints) {
+    earlier.push_back(checkpoint.history.steps == session.best().history.steps ? nullptr
+                                                                               : session.scorer(checkpoint));
+  }
+  std::map<std::array<int, 3>, double> scores;
+  std::mutex mutex;
+  std::vector<Cell> cells = session.pseudo_label(kLabellingShare, kCheckpoints, [&](const Cell& cell) {
+    ClassImage reference = best_classes(best(cell));
+    std::vector<ClassImage> others;
+    others.reserve(earlier.size());
+    for (const Session::Scorer& scorer : earlier) others.push_back(scorer ? best_classes(scorer(cell)) : reference);
+    const double score = reliability(reference, others);
+    const std::scoped_lock lock(mutex);
+    scores[{cell.scene, cell.window.x, cell.window.y}] = score;
+    return reference;
+  });
+  // Cells with no predicted change agree trivially and would fill the reliable half, so they are ranked apart.
+  const auto unchanged = std::ranges::stable_partition(
+      cells, [](const Cell& cell) { return std::ranges::count(cell.labels.values, 1) > 0; });
+  std::array<std::vector<Cell>, 2> halves;
+  for (const auto& kind : {std::ranges::subrange(cells.begin(), unchanged.begin()), unchanged}) {
+    std::vector<double> reliabilities;
+    for (const Cell& cell : kind) reliabilities.push_back(scores.at({cell.scene, cell.window.x, cell.window.y}));
+    const auto [reliable, unreliable] = split_by_reliability(reliabilities);
+    for (const int i : reliable) halves[0].push_back(std::move(kind[i]));
+    for (const int i : unreliable) halves[1].push_back(std::move(kind[i]));
+  }
+  return halves;
+}
+
+}  // namespace
+
+double reliability(const ClassImage& reference, const std::vector<ClassImage>& checkpoints) {
+  double sum = 0;
+  for (const ClassImage& prediction : checkpoints) {
+    Confusion agreement(2);
+    agreement.add(reference, prediction);
+    sum += agreement.total() > 0 ? agreement.mean_iou() : 0;
+  }
+  return sum / static_cast<double>(checkpoints.size());
+}
+
+std::pair<std::vector<int>, std::vector<int>> split_by_reliability(const std::vector<double>& reliabilities) {
+  std::vector<int> order(reliabilities.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](int i) { return reliabilities[i]; });
+  const auto middle = order.begin() + (std::ssize(order) / 2);
+  return {{order.begin(), middle}, {middle, order.end()}};
+}
+
+void train_rcl(Session& session) {
+  std::vector<Model> checkpoints = run_with_checkpoints(session, {"Teacher", kTeacherShare}, [&] {
+    return Batch{{session.draw(session.labelled, recipe::kBatch - kTwins, recipe::kWeak)}};
+  });
+  Style strong = recipe::kStrong;
+  strong.cutout = 0.5;
+  const int rounds = std::max(session.lesson.rounds, 1);
+  for (int round = 1; round <= rounds; ++round) {
+    const Stage stage{std::format("Student, round {} of {}", round, rounds),
+                      std::lerp(kTeacherShare, 1.0, 1.0 * round / rounds)};
+    if (session.progress() >= stage.until) continue;
+    const auto halves = label_and_rank(session, checkpoints);
+    const LabelLayer reliable = session.layer(halves[0]);
+    const LabelLayer unreliable = session.layer(halves[1]);
+    if (reliable.empty()) break;
+    session.monitor.log("{} cells are reliable; {} become pairs without change", halves[0].size(),
+                        halves[1].size());
+    checkpoints = run_with_checkpoints(session, stage, [&] {
+      const int half = (recipe::kBatch - kTwins - 1) / 2;
+      return Batch{{session.draw(session.labelled, half, recipe::kWeak), session.draw(reliable, half, strong),
+                    session.draw(unreliable, 1, recipe::kStrong, make_unchanged)}};
+    });
+  }
+}
+
+}  // namespace fewmap

@@ -1,0 +1,132 @@
+#include "mapping/batch.hpp"
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "base/parallel.hpp"
+#include "geo/files.hpp"
+#include "geo/gdal.hpp"
+#include "geo/label_file.hpp"
+#include "radiometry/product.hpp"
+
+namespace fewmap {
+namespace {
+
+bool is_batch(const std::string& path) {
+  const std::set<std::string> datasets{"gdb", "zarr"};
+  return is_folder(path) && !datasets.contains(extension(file_name(path))) && !find_product(path);
+}
+
+/// Everything else counts as data, so that a damaged image is reported and not passed over.
+bool is_sidecar(const std::string& path) {
+  static const std::set<std::string> extensions{
+      "aux",  "cpg", "db",  "dbf",  "gfs", "hdr", "imd",         "ini",      "jgw",     "j2w",
+      "jpgw", "log", "md",  "msk",  "ovr", "pdf", "pgw",         "pngw",     "prj",     "qgs",
+      "qgz",  "qix", "qmd", "qml",  "rpb", "rrd", "safetensors", "sbn",      "sbx",     "shx",
+      "sld",  "sta", "tfw", "tifw", "txt", "wld", "xml",         "gpkg-wal", "gpkg-shm"};
+  return extensions.contains(extension(path)) ||
+         (extension(path) == "json" && !is_stac_item(path) && !is_vector_file(path));
+}
+
+std::map<std::string, std::string> files_by_name(const std::string& folder) {
+  std::map<std::string, std::string> files;
+  for (const std::string& path : list_folder(folder)) {
+    if (is_sidecar(path) || is_batch(path)) continue;
+    if (const auto [place, added] = files.try_emplace(stem(path), path); !added) {
+      fail("{} and {} have the same name, and files pair up by name. Move one of them.", place->second, path);
+    }
+  }
+  if (files.empty()) fail("{} holds no images.", folder);
+  return files;
+}
+
+std::string identity(const std::string& path) {
+  std::error_code unreadable;
+  const auto resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path), unreadable);
+  return unreadable ? path : resolved.string();
+}
+
+}  // namespace
+
+std::vector<Item> pair_up(const std::vector<std::string>& inputs, std::size_t first_shared) {
+  std::vector<Item> items;
+  const bool many = is_batch(inputs.front());
+  if (many) {
+    for (const auto& [name, path] : files_by_name(inputs.front())) items.push_back({name, {path}});
+  } else {
+    items.push_back({"", {inputs.front()}});
+  }
+  for (std::size_t i = 1; i < inputs.size(); ++i) {
+    if (!is_batch(inputs[i])) {
+      if (many && i < first_shared) {
+        if (!exists(inputs[i])) fail("{} does not exist.", inputs[i]);
+        fail("{} is a folder of images, so {} must be one too.", inputs.front(), inputs[i]);
+      }
+      for (Item& item : items) item.paths.push_back(inputs[i]);
+      continue;
+    }
+    std::map<std::string, std::string> files = files_by_name(inputs[i]);
+    for (Item& item : items) item.paths.push_back(files[stem(item.paths.front())]);
+    if (std::ranges::all_of(items, [](const Item& item) { return item.paths.back().empty(); })) {
+      fail("No file in {} has the name of {}{}.", inputs[i], many ? "one in " : "", inputs.front());
+    }
+  }
+  return items;
+}
+
+std::string output_for(const Item& item, const std::string& output, const std::string& format) {
+  if (item.name.empty() || output.empty()) return output;
+  GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(format.c_str());
+  const CPLStringList endings(
+      CSLTokenizeString(driver != nullptr ? driver->GetMetadataItem(GDAL_DMD_EXTENSIONS) : nullptr));
+  return join_path(output, std::format("{}.{}", item.name, endings.empty() ? "tif" : endings[0]));
+}
+
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs,
+                   bool overwrite) {
+  std::set<std::string> used;
+  for (const std::string& input : inputs) {
+    if (!input.empty()) used.insert(identity(input));
+  }
+  for (const std::string& output : outputs) {
+    if (output.empty()) continue;
+    if (!used.insert(identity(output)).second)
+      fail("{} is also an input or another output. Choose another name.", output);
+    if (is_folder(output)) fail("{} is a folder. Name a file to write.", output);
+    if (!overwrite && exists(output)) fail("{} exists. Use --overwrite to replace it.", output);
+  }
+}
+
+void run_items(const std::vector<Item>& items, const Monitor& monitor,
+               const std::function<void(const Item&, const Monitor&)>& work) {
+  if (items.front().name.empty()) {
+    work(items.front(), monitor);
+    return;
+  }
+  std::vector<std::string> failures(items.size());
+  const auto count = static_cast<double>(items.size());
+  // Many files keep the threads busy by themselves; a few share them in turn.
+  const int workers = count >= 4 * ThreadBudget::current() ? 8 : 1;
+  parallel_for(
+      items.size(),
+      [&](std::size_t i) {
+        const Item& item = items[i];
+        try {
+          if (std::ranges::count(item.paths, "") > 0) fail("the other folder has no file of this name.");
+          work(item,
+               monitor.part(static_cast<double>(i) / count, static_cast<double>(i + 1) / count).about(item.name));
+        } catch (const Cancelled&) {
+          throw;
+        } catch (const Error& error) {
+          failures[i] = std::format("\n  {}: {}", item.name, error.what());
+        }
+      },
+      workers);
+  std::erase(failures, "");
+  std::string list;
+  for (const std::string& failure : failures) list += failure;
+  if (!failures.empty()) fail("{} of {} files failed:{}", failures.size(), items.size(), list);
+}
+
+}  // namespace fewmap

@@ -1,0 +1,94 @@
+#include "model/architecture.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "model/definitions.hpp"
+
+namespace fewmap {
+namespace {
+
+class Builder {
+ public:
+  explicit Builder(nlohmann::json definition) : definition_(std::move(definition)) {}
+
+  Graph build(int dates, int bands, int classes) {
+    std::vector<std::vector<int>> features(dates);
+    for (std::vector<int>& levels : features) levels = encoder(bands);
+    int top = -1;
+    for (int level = static_cast<int>(features.front().size()) - 1; level >= 0; --level) {
+      std::vector<int> inputs{features.front()[level]};
+      if (dates == 2) {
+        inputs.push_back(features.back()[level]);
+        inputs.push_back(add({.op = Op::abs_diff, .inputs = inputs, .channels = channels(inputs.front())}));
+      }
+      top = decoder_level(std::format("decoder{}", level), inputs, top,
+                          definition_[level == 0 ? "finest" : "decoder"]);
+    }
+    const int head = add({.op = Op::conv, .inputs = {top}, .channels = classes, .weights = "head"});
+    if (const int stride = definition_["stem"]["stride"]; stride > 1) {
+      add({.op = Op::bilinear, .inputs = {head}, .channels = classes, .stride = stride});
+    }
+    graph_.halo = definition_["halo"];
+    return graph_;
+  }
+
+ private:
+  int add(Node node) {
+    graph_.nodes.push_back(std::move(node));
+    return static_cast<int>(graph_.nodes.size()) - 1;
+  }
+  [[nodiscard]] int channels(int node) const { return graph_.nodes[node].channels; }
+
+  /// The output of the stem and of each stage.
+  std::vector<int> encoder(int bands) {
+    const int input = add({.op = Op::input, .channels = bands});
+    std::vector<int> levels{add({Op::conv,
+                                 {input},
+                                 definition_["stem"]["channels"],
+                                 7,
+                                 definition_["stem"]["stride"],
+                                 "conv1",
+                                 "bn1",
+                                 -1,
+                                 true})};
+    int x = add({.op = Op::max_pool, .inputs = {levels.front()}, .channels = channels(levels.front())});
+    for (const nlohmann::json& stage : definition_["stages"]) {
+      for (int block = 0; block < stage["blocks"]; ++block) {
+        x = residual_block(std::format("layer{}.{}", levels.size(), block), x, stage["channels"],
+                           block == 0 && levels.size() > 1 ? 2 : 1);
+      }
+      levels.push_back(x);
+    }
+    return levels;
+  }
+
+  int residual_block(const std::string& name, int x, int width, int stride) {
+    const int inner = add({Op::conv, {x}, width, 3, stride, name + ".conv1", name + ".bn1", -1, true});
+    const int skip =
+        stride == 1 ? x : add({Op::conv, {x}, width, 1, stride, name + ".downsample.0", name + ".downsample.1"});
+    return add({Op::conv, {inner}, width, 3, 1, name + ".conv2", name + ".bn2", skip, true});
+  }
+
+  /// Merges one level's features with the decoder's output at the level above, if there is one.
+  int decoder_level(const std::string& name, const std::vector<int>& features, int above, int width) {
+    if (above >= 0) {
+      if (channels(above) != width)
+        above = add({Op::conv, {above}, width, 1, 1, name + ".narrow", name + ".narrow_bn"});
+      above = add({.op = Op::nearest, .inputs = {above}, .channels = width, .stride = 2});
+    }
+    const int merged = add({Op::conv, features, width, 1, 1, name + ".lateral", name + ".lateral_bn", above, true});
+    return add({Op::conv, {merged}, width, 3, 1, name + ".conv", name + ".bn", -1, true});
+  }
+
+  const nlohmann::json definition_;
+  Graph graph_;
+};
+
+}  // namespace
+
+Graph build_graph(const std::string& network, int dates, int bands, int classes) {
+  return Builder(nlohmann::json::parse(kNetworksJson).at(network)).build(dates, bands, classes);
+}
+
+}  // namespace fewmap

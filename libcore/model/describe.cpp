@@ -1,0 +1,40 @@
+#include "model/model_json.hpp"
+
+namespace fewmap {
+
+std::string describe_model(const Model& model, bool as_json) {
+  std::size_t parameters = 0;
+  for (const auto& [name, tensor] : model.weights) parameters += tensor.values.size();
+  nlohmann::json json = model;
+  json.erase("graph");
+  json["format_version"] = kModelFormat;
+  json["network"] = {
+      {"parameters", parameters}, {"flop_per_pixel", model.graph.flop_per_pixel()}, {"halo", model.graph.halo}};
+  if (as_json) return to_text(json, 2) + "\n";
+
+  const History& history = model.history;
+  std::string text =
+      std::format("Task: {}\nFormat version: {}\nClasses:\n", json["task"].get<std::string>(), kModelFormat);
+  for (const Class& item : model.classes) text += std::format("  {}: {}\n", item.code, item.name);
+  text += "Bands:\n";
+  for (std::size_t i = 0; i < model.bands.size(); ++i) {
+    const Band& band = model.bands[i];
+    text += std::format("  {}: {}{}, values {:.4g} to {:.4g}{}\n", i + 1, band.name.empty() ? "unnamed" : band.name,
+                        band.wavelength > 0 ? std::format(" ({:.0f} nm)", band.wavelength) : "",
+                        model.levels[i].low, model.levels[i].high, band.units.empty() ? "" : ", " + band.units);
+  }
+  text +=
+      "Ground resolution: " + (model.resolution > 0 ? std::format("{:.4g} m\n", model.resolution) : "unknown\n");
+  if (model.task == Task::change) {
+    text += std::format("Second date: --align {} --normalize {}\n", model.harmonisation.align,
+                        model.harmonisation.normalize);
+  }
+  text += std::format(
+      "Network: {} parameters, {:.0f} kFLOP a pixel, encoder {}\nTraining: {}, {} steps, seed {}{}\n", parameters,
+      model.graph.flop_per_pixel() / 1000, history.encoder, history.method, history.steps, history.seed,
+      history.progress < 1 ? std::format(", stopped at {:.0f}%", 100 * history.progress) : "");
+  const auto score = [](const auto& entry) { return std::format("{} {:.4f}", entry.first, entry.second); };
+  return text + "Validation: " + (history.validation.empty() ? "none" : listed(history.validation, score)) + "\n";
+}
+
+}  // namespace fewmap

@@ -1,0 +1,118 @@
+#include "model/graph.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+
+namespace fewmap {
+namespace {
+
+constexpr int kMaxNodes = 1024;
+constexpr int kMaxChannels = 2048;
+constexpr int kMaxScale = 64;
+constexpr int kMaxHalo = 512;
+
+bool between(std::int64_t value, int low, int high) { return value >= low && value <= high; }
+
+/// The node's scale, or 0 if it does not fit the nodes before it, whose scales are `scales`.
+int scale_of(const Node& node, const std::vector<Node>& nodes, const std::vector<int>& scales) {
+  const auto is_earlier = [&](int source) { return between(source, 0, static_cast<int>(scales.size()) - 1); };
+  if (!std::ranges::all_of(node.sources(), is_earlier) || !between(node.channels, 1, kMaxChannels) ||
+      !between(node.kernel, 1, 7) || node.kernel % 2 == 0 || !between(node.stride, 1, 4) || node.stride == 3) {
+    return 0;
+  }
+  if (node.op != Op::conv && (node.add >= 0 || node.relu)) return 0;
+  if (node.op == Op::input) return node.inputs.empty() ? 1 : 0;
+  if (!between(std::ssize(node.inputs), 1, 8)) return 0;
+  const int scale = scales[node.inputs.front()];
+  for (const int input : node.inputs) {
+    if (scales[input] != scale || (node.op != Op::conv && nodes[input].channels != node.channels)) return 0;
+  }
+  if (node.op == Op::conv) {
+    const bool adds_up =
+        node.add < 0 || (scales[node.add] == scale * node.stride && nodes[node.add].channels == node.channels);
+    return adds_up ? scale * node.stride : 0;
+  }
+  if (node.inputs.size() != (node.op == Op::abs_diff ? 2U : 1U)) return 0;
+  if (node.op == Op::abs_diff) return scale;
+  return node.op == Op::max_pool ? scale * 2 : scale / node.stride;
+}
+
+}  // namespace
+
+std::vector<int> Node::sources() const {
+  std::vector<int> all = inputs;
+  if (add >= 0) all.push_back(add);
+  return all;
+}
+
+std::vector<int> Graph::scales() const {
+  if (!between(std::ssize(nodes), 2, kMaxNodes) || !between(halo, 0, kMaxHalo))
+    fail("its network is over the size limits");
+  std::vector<int> result;
+  for (const Node& node : nodes) {
+    const int scale = scale_of(node, nodes, result);
+    if (!between(scale, 1, kMaxScale)) fail("node {} of its network is malformed", result.size());
+    result.push_back(scale);
+  }
+  if (result.back() != 1) fail("its network does not give a score for each pixel");
+  return result;
+}
+
+int Graph::alignment() const { return std::ranges::max(scales()); }
+
+int Graph::dates() const { return static_cast<int>(std::ranges::count(nodes, Op::input, &Node::op)); }
+
+int Graph::input_channels(const Node& node) const {
+  int channels = 0;
+  for (const int input : node.inputs) channels += nodes[input].channels;
+  return channels;
+}
+
+std::map<std::string, std::vector<std::int64_t>> Graph::tensor_shapes() const {
+  std::map<std::string, std::vector<std::int64_t>> shapes;
+  const auto need = [&](const std::string& name, const std::vector<std::int64_t>& shape) {
+    if (shapes.try_emplace(name, shape).first->second != shape) fail("its tensor {} is used with two shapes", name);
+  };
+  for (const Node& node : nodes) {
+    if (node.op != Op::conv) continue;
+    need(node.weights + ".weight", {node.channels, input_channels(node), node.kernel, node.kernel});
+    if (node.norm.empty()) {
+      need(node.weights + ".bias", {node.channels});
+    } else {
+      for (const char* part : {".weight", ".bias", ".running_mean", ".running_var"})
+        need(node.norm + part, {node.channels});
+    }
+  }
+  return shapes;
+}
+
+double Graph::flop_per_pixel() const {
+  const std::vector<int> scale = scales();
+  double flop = 0;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const Node& node = nodes[i];
+    if (node.op == Op::conv)
+      flop += 2.0 * node.channels * input_channels(node) * node.kernel * node.kernel / (scale[i] * scale[i]);
+  }
+  return flop;
+}
+
+std::pair<Tensor, Tensor> folded_convolution(const Node& node, const Weights& weights) {
+  Tensor kernel = weights.at(node.weights + ".weight");
+  if (node.norm.empty()) return {kernel, weights.at(node.weights + ".bias")};
+  Tensor bias = weights.at(node.norm + ".bias");
+  const auto part = [&](const char* name, std::size_t channel) {
+    return weights.at(node.norm + name).values[channel];
+  };
+  const std::size_t per_channel = kernel.values.size() / bias.values.size();
+  for (std::size_t channel = 0; channel < bias.values.size(); ++channel) {
+    const float gain = part(".weight", channel) / std::sqrt(part(".running_var", channel) + kNormEpsilon);
+    bias.values[channel] -= gain * part(".running_mean", channel);
+    for (std::size_t i = 0; i < per_channel; ++i) kernel.values[(channel * per_channel) + i] *= gain;
+  }
+  return {kernel, bias};
+}
+
+}  // namespace fewmap

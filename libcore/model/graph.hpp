@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace fewmap {
+
+struct Tensor {
+  std::vector<std::int64_t> shape;
+  std::vector<float> values;
+  bool operator==(const Tensor&) const = default;
+};
+using Weights = std::map<std::string, Tensor>;
+
+enum class Op : std::uint8_t {
+  input,     ///< The next date's standardised bands.
+  conv,      ///< Convolution of the concatenated inputs, then batch norm or bias, then `add`, then ReLU.
+  max_pool,  ///< 3 x 3, stride 2.
+  nearest,   ///< Enlarges by `stride`.
+  bilinear,  ///< Enlarges by `stride`.
+  abs_diff,
+};
+
+struct Node {
+  Op op = Op::input;
+  std::vector<int> inputs;  ///< Earlier nodes.
+  int channels = 0;
+  int kernel = 1;
+  int stride = 1;
+  std::string weights;  ///< Prefix of `.weight`, and of `.bias` where there is no `norm`. Nodes may share one.
+  std::string norm;     ///< Prefix of the batch norm's four tensors, or empty.
+  int add = -1;         ///< An earlier node, or -1.
+  bool relu = false;
+  bool operator==(const Node&) const = default;
+
+  /// `inputs`, then `add`.
+  [[nodiscard]] std::vector<int> sources() const;
+};
+
+inline constexpr float kNormEpsilon = 1e-5F;
+
+/// A local network: each output pixel depends on a bounded neighbourhood. The last node gives the class scores.
+struct Graph {
+  std::vector<Node> nodes;
+  int halo = 0;  ///< Pixels of context that a tile needs on each side.
+  bool operator==(const Graph&) const = default;
+
+  /// The number of input pixels along one pixel of each node. Throws if the graph is malformed.
+  [[nodiscard]] std::vector<int> scales() const;
+  /// Inputs have a width and height that are multiples of this.
+  [[nodiscard]] int alignment() const;
+  [[nodiscard]] int dates() const;
+  [[nodiscard]] int input_channels(const Node& node) const;
+  /// The name and shape of every tensor that the graph uses.
+  [[nodiscard]] std::map<std::string, std::vector<std::int64_t>> tensor_shapes() const;
+  [[nodiscard]] double flop_per_pixel() const;
+};
+
+/// A convolution's weights and bias with its batch norm folded in.
+std::pair<Tensor, Tensor> folded_convolution(const Node& node, const Weights& weights);
+
+}  // namespace fewmap

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace fewmap {
+
+/// A pretrained encoder in models/encoders.json.
+struct EncoderSource {
+  std::string name;
+  std::string address;
+  std::string sha256;
+};
+/// The first is the default.
+std::vector<EncoderSource> encoder_catalogue();
+
+Weights random_weights(const Graph& graph, std::uint64_t seed);
+
+/// Copies an ImageNet encoder into `model`, widening its first layer from red, green and blue to the model's bands.
+void load_encoder(Model& model, const Weights& encoder);
+
+/// Gives `model` more classes after those it has, whose weights stay.
+void append_classes(Model& model, const std::vector<Class>& classes, std::uint64_t seed);
+
+}  // namespace fewmap

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "base/raster.hpp"
+#include "model/model.hpp"
+
+namespace fewmap {
+
+enum class Device : std::uint8_t { automatic, cpu, cuda };
+enum class Precision : std::uint8_t { automatic, fp32, bf16 };
+
+/// One image for each date, of one window.
+using Dates = std::vector<Image>;
+
+/// Gives the class scores for standardised dates whose size is a multiple of the graph's alignment. Several threads
+/// may call it at once.
+using Network = std::function<Image(const Dates&)>;
+
+/// Turns measurements into what a network takes: zero mean and unit deviation in the training imagery, and zero in
+/// every date where any date lacks data. Returns the positions of those pixels.
+std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<Level>& levels);
+
+/// Applies a model to windows of a scene, with enough context that the result does not depend on the windows.
+class Predictor {
+ public:
+  Predictor(const Model& model, Network network);
+
+  /// Class scores, without data where any date has none. `extent` is the whole scene, which `read` serves.
+  [[nodiscard]] Image scores(const Window& window, const Window& extent,
+                             const std::function<Dates(const Window&)>& read) const;
+
+ private:
+  Network network_;
+  std::vector<Level> levels_;
+  int classes_;
+  int halo_;
+  int alignment_;
+};
+
+}  // namespace fewmap

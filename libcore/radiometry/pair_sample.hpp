@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/monitor.hpp"
+#include "geo/scene.hpp"
+
+namespace fewmap {
+
+/// A bounded sample of the ground that two dates on one grid share, for estimates about the whole pair.
+struct PairSample {
+  PairSample(const Scene& before, const Scene& after, const Monitor& monitor);
+
+  /// The value of `measure`, one band computed from each block, at each of `pixels`.
+  [[nodiscard]] std::vector<double> at_pixels(const std::function<Image(const Image&)>& measure) const;
+
+  int bands;
+  /// Each pixel has the first date's bands, then the second's.
+  std::vector<Image> blocks;
+  Image pixels;
+  /// The bands that vary in both dates; none when there are too few pixels to judge.
+  std::vector<int> varying;
+  /// For each of `pixels`, the texture that both dates have there. Weighing by it keeps sea, flood and cloud from
+  /// deciding what unchanged ground looks like.
+  std::vector<double> weights;
+};
+
+double weighted_quantile(const std::vector<double>& values, const std::vector<double>& weights, double share);
+
+}  // namespace fewmap

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cpl_minixml.h>
+
+#include <optional>
+
+#include "geo/scene.hpp"
+
+namespace fewmap {
+
+struct ProductBand {
+  Band band;
+  std::string file;
+  int position = 0;  ///< Within the file.
+  Linear line;       ///< From digital numbers to reflectance.
+  float fill = 0;    ///< The digital number of pixels without data.
+};
+
+struct ProductMask {
+  std::string file;
+  /// Whether a pixel with this flag is cloud, shadow, snow or fill. Without it, the file holds polygons of cloud.
+  std::function<bool(float)> hides;
+  int position = 0;
+};
+
+/// What a maker's metadata says of a delivered product. Files it names may be absent.
+struct Product {
+  std::string title;
+  std::string basis;  ///< Where the scale and offset come from.
+  std::vector<ProductBand> bands;
+  std::vector<ProductMask> masks;
+};
+
+/// The product at `path` (a folder, an archive, a metadata file or a STAC item), or nothing for a plain raster or a
+/// folder of them.
+std::optional<Product> find_product(const std::string& path);
+
+/// Each takes the product's metadata file.
+Product read_sentinel2(const std::string& path);
+Product read_landsat(const std::string& path);
+Product read_planet(const std::string& path);
+Product read_stac(const std::string& path);
+bool is_stac_item(const std::string& path);
+
+ProductMask scene_classification_mask(const std::string& file);
+ProductMask landsat_quality_mask(const std::string& file);
+
+inline constexpr std::size_t kMaxMetadataBytes = std::size_t{16} << 20U;
+/// The document without namespace prefixes.
+CPLXMLTreeCloser read_xml(const std::string& path);
+/// All elements of this name, at any depth.
+std::vector<const CPLXMLNode*> elements(const CPLXMLNode* node, const char* name);
+/// Throws, naming `what` and `path`, unless `text` is a number.
+double metadata_number(const std::string& text, const std::string& what, const std::string& path);
+
+}  // namespace fewmap
