@@ -19,6 +19,11 @@ add_custom_target(product)
 add_subdirectory(libcore)
 add_subdirectory(gdal_tools)
 
+option(FEWMAP_QGIS "Build the QGIS plugin" ON)
+if(FEWMAP_QGIS)
+  add_subdirectory(qgis_plugin)
+endif()
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

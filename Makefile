@@ -1,18 +1,20 @@
 ENV := $(CURDIR)/build/env
 TREE := build/release
 CONDA := $(shell for tool in micromamba mamba conda; do command -v $$tool && break; done)
-RUN := bash tests/in_env.sh "$(ENV)"
+RUN := bash "$(CURDIR)/tests/in_env.sh" "$(ENV)"
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all configure install demo test lint format clean
+.PHONY: all configure install demo qgis test bench lint format clean
 
 all: configure
 	$(RUN) cmake --build $(TREE) -j $(JOBS)
 
 build/env/.ready: environment.yml
+build/peers/.ready: tests/bench/environment.yml
+build/env/.ready build/peers/.ready:
 	@test -n "$(CONDA)" || { echo "Fewmap needs micromamba, mamba or conda on the PATH: install one and run make again."; exit 1; }
-	rm -rf "$(ENV)"
-	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file environment.yml
+	rm -rf $(@D)
+	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/$(@D)" --file $^
 	touch $@
 
 $(TREE)/build.ninja: build/env/.ready
@@ -29,8 +31,18 @@ install: configure
 demo: install
 	$(RUN) sh sample_data/demo.sh build/demo
 
+qgis: install
+	mkdir -p build/qgis/profiles/default/processing/models
+	cp qgis_plugin/*.model3 build/qgis/profiles/default/processing/models
+	test -d build/qgis/sample || cp -R sample_data build/qgis/sample
+	cd build/qgis/sample && $(RUN) qgis --profiles-path .. --noversioncheck --code "$(CURDIR)/qgis_plugin/python/open_sample.py"
+
 test: all install
 	$(RUN) ctest --test-dir $(TREE) --output-on-failure -j $(JOBS)
+
+bench: install build/peers/.ready
+	PYTHONPATH=tests $(RUN) python tests/bench/bench.py --data "$(FEWMAP_DATA)" --folder build/bench \
+	    --python build/peers/bin/python $(BENCH)
 
 SOURCES = $(shell find libcore gdal_tools qgis_plugin tests -name '*.cpp' -o -name '*.hpp')
 

@@ -21,8 +21,10 @@ void Command::add_output(OutputOptions& output, const std::string& help, const c
       .AddAlias("of")
       .SetCategory(GAAC_ADVANCED);
   AddCreationOptionsArg(&output.creation_options).SetCategory(GAAC_ADVANCED);
-  AddBBOXArg(&output.bbox, "Area to write: xmin,ymin,xmax,ymax in the output's CRS");
+  AddBBOXArg(&output.bbox, "Area to write; xmin,ymin,xmax,ymax in the output's CRS");
   add_overwrite(&output.overwrite);
+  // GDAL deletes an old output while it parses --overwrite, unless it takes the command to be appending.
+  AddArg(GDAL_ARG_NAME_APPEND, 0, "", &keeps_old_output_).SetDefault(true).SetHidden();
 }
 
 void Command::add_overwrite(bool* overwrite) {

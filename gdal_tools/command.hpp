@@ -52,6 +52,7 @@ class Command : public GDALAlgorithm {
 
   std::list<Dataset> datasets_;
   OutputOptions* output_ = nullptr;
+  bool keeps_old_output_ = true;
   int threads_ = 0;
   std::string threads_text_ = "ALL_CPUS";
 };

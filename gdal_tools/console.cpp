@@ -11,14 +11,14 @@
 namespace fewmap {
 namespace {
 
-constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
 std::atomic<bool> stop_requested = false;
 
 void request_stop(int signal) {
   // Past a file-size limit the write fails, and reports the path. A second Ctrl-C ends the process at once.
   if (signal == SIGXFSZ) return;
   stop_requested = true;
-  std::signal(signal, SIG_DFL);
+  if (signal != SIGPIPE) std::signal(signal, SIG_DFL);
 }
 
 }  // namespace

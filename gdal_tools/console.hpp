@@ -29,7 +29,7 @@ class Console {
   bool for_parent_;
   bool line_shown_ = false;
   std::chrono::steady_clock::time_point shown_at_ = std::chrono::steady_clock::now();
-  std::array<void (*)(int), 4> previous_handlers_{};
+  std::array<void (*)(int), 5> previous_handlers_{};
 };
 
 }  // namespace fewmap

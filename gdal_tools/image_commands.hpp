@@ -16,10 +16,7 @@ class ReflectanceCommand final : public Command {
             "item, and "
             "masks cloud, shadow, snow and fill. For another sensor, give band names, gains and offsets. The other "
             "commands do this by themselves.") {
-    add_input("product", "Product or raster", &job_.input)
-        .SetPositional()
-        .SetRequired()
-        .AddMetadataItem("product", {"yes"});
+    add_input("product", "Product or raster", &job_.input).SetPositional().SetRequired();
     add_output(job_.output, "Reflectance", "image");
     add_read_options(job_.read, job_.bands);
   }

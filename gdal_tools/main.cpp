@@ -1,7 +1,7 @@
 #include <gdal_priv.h>
 #include <gdalalgorithm.h>
 #include <malloc.h>
-#include <ogr_srs_api.h>
+
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -16,9 +16,7 @@ namespace {
 void use_own_prefix() {
   const std::filesystem::path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   if (!exists(prefix / "share/proj/proj.db")) return;
-  const std::string proj = prefix / "share/proj";
-  const std::array<const char*, 2> paths{proj.c_str(), nullptr};
-  OSRSetPROJSearchPaths(paths.data());
+  setenv("PROJ_DATA", (prefix / "share/proj").c_str(), 1);
   CPLSetConfigOption("GDAL_DATA", (prefix / "share/gdal").c_str());
   CPLSetConfigOption("GDAL_DRIVER_PATH", (prefix / "lib/gdalplugins").c_str());
 }

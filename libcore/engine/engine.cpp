@@ -40,8 +40,12 @@ Network cpu_network(const Model& model, Precision precision) {
   const auto kernels = std::make_shared<Kernels>(model, type);
   const auto runners = std::make_shared<Pool<Runner>>([] { return std::make_shared<Runner>(); });
   return [kernels, runners](const Dates& dates) {
+    // LibTorch shares OpenMP's setting, and would otherwise go on training with this call's share of the threads.
+    const int before = omp_get_max_threads();
     omp_set_num_threads(ThreadBudget::current());
-    return runners->borrow()->run(dates, *kernels);
+    Image scores = runners->borrow()->run(dates, *kernels);
+    omp_set_num_threads(before);
+    return scores;
   };
 }
 

@@ -1,6 +1,7 @@
 #include "geo/gdal.hpp"
 
 #include <gdal_typetraits.h>
+#include <gdal_utils.h>
 #include <memdataset.h>
 
 #include <mutex>
@@ -48,6 +49,16 @@ GDALDatasetUniquePtr open_dataset(const std::string& path, unsigned kinds, CSLCo
   if (!dataset && !exists(path)) fail("{} does not exist.", path);
   errors.require(dataset != nullptr, "open", path);
   return dataset;
+}
+
+GDALDatasetUniquePtr translated(GDALDataset& source, const std::string& path, CPLStringList arguments) {
+  const GdalErrors errors;
+  const std::unique_ptr<GDALTranslateOptions, decltype(&GDALTranslateOptionsFree)> options(
+      GDALTranslateOptionsNew(arguments.List(), nullptr), GDALTranslateOptionsFree);
+  GDALDatasetUniquePtr result(
+      GDALDataset::FromHandle(GDALTranslate(path.c_str(), GDALDataset::ToHandle(&source), options.get(), nullptr)));
+  errors.require(result != nullptr, "prepare", source.GetDescription());
+  return result;
 }
 
 template <class T>

@@ -29,6 +29,9 @@ class GdalErrors {
 /// `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both.
 GDALDatasetUniquePtr open_dataset(const std::string& path, unsigned kinds, CSLConstList options = nullptr);
 
+/// What gdal_translate makes of `source` at `path`, which may be empty for a VRT.
+GDALDatasetUniquePtr translated(GDALDataset& source, const std::string& path, CPLStringList arguments);
+
 /// A dataset that shows the memory of `raster`, which must outlive it.
 template <class T>
 GDALDatasetUniquePtr as_dataset(Raster<T>& raster);

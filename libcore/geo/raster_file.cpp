@@ -26,10 +26,8 @@ GDALDatasetUniquePtr open_rectified(const std::string& path, Values values) {
   if (dataset->GetRasterCount() > kMaxBands) fail("{} is over the limit of {} bands.", path, kMaxBands);
   if (values == Values::measured && dataset->GetRasterBand(1)->GetColorInterpretation() == GCI_PaletteIndex) {
     replace_by_view(dataset, path, [](GDALDatasetH source) {
-      CPLStringList arguments{"-of", "VRT", "-expand", "rgba"};
-      const std::unique_ptr<GDALTranslateOptions, decltype(&GDALTranslateOptionsFree)> options(
-          GDALTranslateOptionsNew(arguments.List(), nullptr), GDALTranslateOptionsFree);
-      return GDALTranslate("", source, options.get(), nullptr);
+      return translated(*GDALDataset::FromHandle(source), "", CPLStringList{"-of", "VRT", "-expand", "rgba"})
+          .release();
     });
   }
   if (!Grid::of(*dataset).georeferenced() &&

@@ -15,9 +15,12 @@ struct Style {
   double blur = 0;
   double sharpen = 0;
   double cutout = 0;
+  double swap = 0;
+ double shared = 0;
 };
 
-/// A crop around a labelled pixel, at a random scale and in one of the square's eight symmetries.
+/// A crop around a labelled pixel, at a random scale and in one of the square's eight symmetries. Where labels
+/// are sparse, small labelled patches from elsewhere are pasted over it.
 Sample draw_crop(const Ground& ground, const LabelLayer& layer, const std::vector<Level>& levels, int size,
                  const Style& style, Random& random);
 
@@ -27,7 +30,7 @@ void disturb(Sample& sample, const Style& style, Random& random);
 /// A box with 2% to 40% of the area of a square of `size`, as Cutout and CutMix use.
 Window random_box(int size, Random& random);
 
-/// CutMix: a random box of `other` replaces that of `sample`.
-void cut_mix(Sample& sample, const Sample& other, Random& random);
+/// CutMix: with this probability, each sample gets a random box of the next.
+std::vector<Sample> mixed(std::vector<Sample> samples, double probability, Random& random);
 
 }  // namespace fewmap

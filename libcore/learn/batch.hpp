@@ -11,10 +11,17 @@ struct Sample {
 };
 
 struct Batch {
-  /// Each group's mean loss counts by its number of samples, however sparse its labels are.
-  std::vector<std::vector<Sample>> groups;
-  /// The last group holds RCL's twins of the batch's first samples.
-  bool has_twins = false;
+  Batch(std::vector<Sample> first) : samples(std::move(first)) {}
+
+  /// This batch, and `more` after it.
+  Batch with(std::vector<Sample> more) && {
+    std::ranges::move(more, std::back_inserter(samples));
+    return std::move(*this);
+  }
+
+  std::vector<Sample> samples;
+  /// This many samples at the end are RCL's twins of those at the start.
+  int twins = 0;
 };
 
 }  // namespace fewmap

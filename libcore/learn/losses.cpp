@@ -8,14 +8,11 @@
 #include "base/raster.hpp"
 
 namespace fewmap {
-namespace {
 
-at::Tensor labelled_count(const at::Tensor& labels) { return labels.ne(kUnlabelled).sum().clamp_min(1); }
-
-}  // namespace
 
 at::Tensor cross_entropy(const at::Tensor& log_probabilities, const at::Tensor& labels) {
-  return at::nll_loss2d(log_probabilities, labels, {}, at::Reduction::Sum, kUnlabelled) / labelled_count(labels);
+  const at::Tensor losses = at::nll_loss2d(log_probabilities, labels, {}, at::Reduction::None, kUnlabelled);
+  return (losses.sum({1, 2}) / labels.ne(kUnlabelled).sum({1, 2}).clamp_min(1)).mean();
 }
 
 at::Tensor dice_loss(const at::Tensor& probabilities, const at::Tensor& labels) {
@@ -33,7 +30,17 @@ at::Tensor dice_loss(const at::Tensor& probabilities, const at::Tensor& labels) 
 at::Tensor contrastive_loss(const at::Tensor& real, const at::Tensor& twin, const at::Tensor& labels) {
   const at::Tensor terms =
       (labels.eq(0) * (real - twin).square()) + (2 * labels.eq(1) * (real + twin - 1).square());
-  return terms.sum() / labelled_count(labels);
+  return terms.sum() / labels.ne(kUnlabelled).sum().clamp_min(1);
+}
+
+at::Tensor batch_loss(const at::Tensor& scores, const at::Tensor& labels, int twins) {
+  const at::Tensor log_probabilities = scores.log_softmax(1);
+  const at::Tensor probabilities = log_probabilities.exp();
+  at::Tensor loss = cross_entropy(log_probabilities, labels) + dice_loss(probabilities, labels);
+  if (twins == 0) return loss;
+  const at::Tensor change = probabilities.select(1, 1);
+  const at::Tensor in_both = labels.narrow(0, 0, twins).maximum(labels.narrow(0, -twins, twins));
+  return loss + contrastive_loss(change.narrow(0, 0, twins), change.narrow(0, -twins, twins), in_both);
 }
 
 }  // namespace fewmap

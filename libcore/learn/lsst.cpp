@@ -4,9 +4,9 @@
 namespace fewmap {
 namespace {
 
-const double kTeacherShare = recipe::knob("K_TEACHER", 0.3);
+#define kTeacherShare recipe::knob("K_TEACHER", 0.3)
 constexpr double kLabellingShare = 0.04;
-const double kRatio = recipe::knob("K_RATIO", 0.8);
+#define kRatio recipe::knob("K_RATIO", 0.8)
 
 }  // namespace
 
@@ -52,8 +52,7 @@ void train_lsst(Session& session) {
     if (sampled.empty()) break;
     // Equal halves resample the labelled data to match the pseudo-labelled, and give each its own mean loss.
     session.run(stage, [&] {
-      return Batch{{session.draw(session.labelled, recipe::kBatch / 2, recipe::kWeak),
-                    session.draw(sampled, recipe::kBatch / 2, strong)}};
+      return Batch(mixed(session.draw(session.labelled, recipe::kBatch / 2, recipe::kWeak), recipe::knob("K_LMIX", 0), session.random)).with(session.draw(sampled, recipe::kBatch / 2, strong));
     });
   }
 }

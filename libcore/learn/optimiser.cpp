@@ -19,33 +19,13 @@
 namespace fewmap {
 namespace {
 
-at::Tensor labels_of(const std::vector<const Sample*>& samples, at::Device device) {
+at::Tensor labels_of(const std::vector<Sample>& samples, at::Device device) {
   std::vector<at::Tensor> planes;
-  for (const Sample* sample : samples) {
-    const ClassImage& labels = sample->labels;
+  for (const Sample& sample : samples) { const ClassImage& labels = sample.labels;
     planes.push_back(at::from_blob(const_cast<std::uint8_t*>(labels.values.data()),
                                    {labels.window.height, labels.window.width}, at::kByte));
   }
   return at::stack(planes).to(device).to(at::kLong);
-}
-
-at::Tensor loss_of(const at::Tensor& scores, const at::Tensor& labels, const Batch& batch) {
-  const at::Tensor log_probabilities = scores.log_softmax(1);
-  const at::Tensor probabilities = log_probabilities.exp();
-  at::Tensor loss = recipe::kDice * dice_loss(probabilities, labels);
-  std::int64_t first = 0;
-  for (const std::vector<Sample>& group : batch.groups) {
-    const std::int64_t count = std::ssize(group);
-    const double share = static_cast<double>(count) / static_cast<double>(labels.size(0));
-    loss =
-        loss + (share * cross_entropy(log_probabilities.narrow(0, first, count), labels.narrow(0, first, count)));
-    first += count;
-  }
-  if (!batch.has_twins) return loss;
-  const std::int64_t twins = std::ssize(batch.groups.back());
-  const at::Tensor change = probabilities.select(1, 1);
-  const at::Tensor in_both = labels.narrow(0, 0, twins).maximum(labels.narrow(0, -twins, twins));
-  return loss + contrastive_loss(change.narrow(0, 0, twins), change.narrow(0, -twins, twins), in_both);
 }
 
 }  // namespace
@@ -84,16 +64,13 @@ Optimiser::~Optimiser() = default;
 
 void Optimiser::step(const Batch& batch, double pace) {
   State& s = *state_;
-  std::vector<const Sample*> samples;
-  for (const std::vector<Sample>& group : batch.groups) {
-    for (const Sample& sample : group) samples.push_back(&sample);
-  }
+  const std::vector<Sample>& samples = batch.samples;
   std::vector<const Image*> images;
-  for (std::size_t date = 0; date < samples.front()->dates.size(); ++date) {
-    for (const Sample* sample : samples) images.push_back(&sample->dates[date]);
+  for (std::size_t date = 0; date < samples.front().dates.size(); ++date) {
+    for (const Sample& sample : samples) images.push_back(&sample.dates[date]);
   }
   const at::Tensor loss =
-      loss_of(s.graph.forward(to_batch(images, s.placement)), labels_of(samples, s.placement.device), batch);
+      batch_loss(s.graph.forward(to_batch(images, s.placement)), labels_of(samples, s.placement.device), batch.twins);
   loss.backward();
 
   const c10::NoGradGuard no_gradients;

@@ -8,7 +8,7 @@
 namespace fewmap {
 namespace {
 
-const double kTeacherShare = recipe::knob("K_TEACHER", 0.3);
+#define kTeacherShare recipe::knob("K_TEACHER", 0.3)
 constexpr double kLabellingShare = 0.06;
 constexpr int kCheckpoints = 3;
 /// A twin costs as much as a real pair and teaches less, so only this many of a batch get one.
@@ -23,14 +23,13 @@ void make_unchanged(Sample& sample, Random& random) {
 
 /// Adds, for the first samples, a pair of two independent strong disturbances of one of their dates.
 Batch with_twins(Batch batch, Random& random) {
-  std::vector<Sample> twins(batch.groups.front().begin(), batch.groups.front().begin() + kTwins);
+  std::vector<Sample> twins(batch.samples.begin(), batch.samples.begin() + kTwins);
   for (Sample& twin : twins) {
     make_unchanged(twin, random);
     disturb(twin, recipe::kStrong, random);
   }
-  batch.groups.push_back(std::move(twins));
-  batch.has_twins = true;
-  return batch;
+  batch.twins = kTwins;
+  return std::move(batch).with(std::move(twins));
 }
 
 /// Runs `stage` in thirds, and returns the weights at the end of each.
@@ -38,7 +37,7 @@ std::vector<Model> run_with_checkpoints(Session& session, const Stage& stage, co
   const double from = session.progress();
   std::vector<Model> checkpoints;
   for (int i = 1; i <= kCheckpoints; ++i) {
-    session.run({stage.name, std::lerp(from, stage.until, 1.0 * i / kCheckpoints), stage.schedule},
+    session.run({stage.name, std::lerp(from, stage.until, 1.0 * i / kCheckpoints)},
                 [&] { return with_twins(next(), session.random); });
     checkpoints.push_back(session.snapshot());
   }
@@ -101,7 +100,7 @@ std::pair<std::vector<int>, std::vector<int>> split_by_reliability(const std::ve
 
 void train_rcl(Session& session) {
   std::vector<Model> checkpoints = run_with_checkpoints(session, {"Teacher", kTeacherShare}, [&] {
-    return Batch{{session.draw(session.labelled, recipe::kBatch - kTwins, recipe::kWeak)}};
+    return Batch(mixed(session.draw(session.labelled, recipe::kBatch - kTwins, recipe::kWeak), recipe::knob("K_LMIX", 0), session.random));
   });
   Style strong = recipe::kStrong;
   strong.cutout = 0.5;
@@ -118,8 +117,7 @@ void train_rcl(Session& session) {
                         halves[1].size());
     checkpoints = run_with_checkpoints(session, stage, [&] {
       const int half = (recipe::kBatch - kTwins - 1) / 2;
-      return Batch{{session.draw(session.labelled, half, recipe::kWeak), session.draw(reliable, half, strong),
-                    session.draw(unreliable, 1, recipe::kStrong, make_unchanged)}};
+      return Batch(mixed(session.draw(session.labelled, half, recipe::kWeak), recipe::knob("K_LMIX", 0), session.random)).with(session.draw(reliable, half, strong)).with(session.draw(unreliable, 1, recipe::kStrong, make_unchanged));
     });
   }
 }

@@ -17,12 +17,18 @@ constexpr double kPredictionCost = 0.2;
 int crop_for(const Ground& ground, const Graph& graph) {
   int longest = 0;
   for (const Window& extent : ground.extents) longest = std::max({longest, extent.width, extent.height});
-  return round_up(std::clamp(longest, 32, recipe::kCrop * graph.alignment() / 16), graph.alignment());
+  return round_up(std::clamp(longest, 32, static_cast<int>(recipe::kCrop) * graph.nodes.back().stride),
+                  graph.alignment());
 }
 
 double seconds(std::chrono::steady_clock::duration span) { return std::chrono::duration<double>(span).count(); }
 
 }  // namespace
+
+double pace_at(double progress) {
+  const double along = std::clamp(progress, 1e-3, 0.999);
+  return std::min(along / recipe::kWarmUp, std::pow(1 - along, 0.9));
+}
 
 Session::Session(const Model& start, const Ground& ground, const Lesson& lesson, const Monitor& monitor)
     : ground(ground),
@@ -50,7 +56,6 @@ std::string Session::status(const std::string& stage) const {
 }
 
 void Session::run(const Stage& stage, const std::function<Batch()>& next) {
-  const auto [from, to] = stage.schedule;
   double averaged_at = progress();
   double validated_at = progress();
   bool unvalidated = false;
@@ -61,11 +66,10 @@ void Session::run(const Stage& stage, const std::function<Batch()>& next) {
     optimiser_.average(std::min(1.0, (now - std::exchange(averaged_at, now)) / memory));
   };
   for (double now = progress(); now < stage.until || (steps_ == 0 && stage.until >= 1); now = progress()) {
-    const double along = std::clamp((now - from) / (to - from), 1e-3, 0.999);
-    optimiser_.step(next(), std::min(along / recipe::kWarmUp, (1 - along) / (1 - recipe::kWarmUp)));
+    optimiser_.step(next(), pace_at(now));
     if (++steps_ % kStepsPerAverage == 0) average();
     unvalidated = true;
-    monitor.progress(std::min(progress(), 1.0), status(stage.name));
+    monitor.progress(std::min(progress(), 1.0), status(stage.name) + verdict_);
     if (progress() - validated_at >= 1 / kValidations && stage.until - progress() > 0.5 / kValidations &&
         steps_ >= 20) {
       validate(stage.name);
@@ -85,7 +89,7 @@ void Session::validate(const std::string& stage) {
     fail("Training diverged. Check the imagery for fill values that are not declared as nodata.");
   Model model = snapshot();
   std::optional<double> score;
-  std::string verdict;
+
   if (!ground.validation.empty()) {
     const Scorer predict = scorer(model);
     std::vector<Confusion> parts(ground.validation.size(), Confusion(static_cast<int>(model.classes.size())));
@@ -99,9 +103,9 @@ void Session::validate(const std::string& stage) {
     score = by_change ? all.iou(1) : all.mean_iou();
     model.history.validation = {{"accuracy", all.accuracy()}, {"miou", all.mean_iou()}};
     if (by_change) model.history.validation.insert({{"iou", all.iou(1)}, {"f1", all.f1(1)}});
-    verdict = std::format(", validation {} {:.1f}", by_change ? "IoU" : "mIoU", 100 * *score);
+    verdict_ = std::format(", validation {} {:.1f}", by_change ? "IoU" : "mIoU", 100 * *score);
   }
-  monitor.log("{}: step {}, loss {:.3f}{}", status(stage), model.history.steps, loss, verdict);
+  monitor.log("{}: step {}, loss {:.3f}{}", status(stage), model.history.steps, loss, verdict_);
   if (model.history.progress < 1 && lesson.checkpoint) lesson.checkpoint(model);
   if (!score || !best_score_ || *score >= *best_score_ - kScoreNoise) best_ = std::move(model);
   best_score_ = std::max(best_score_, score);
@@ -139,7 +143,7 @@ std::vector<Sample> Session::draw(const LabelLayer& layer, int count, const Styl
 
 Session::Scorer Session::scorer(Model model) const {
   // Cells are small, so the full halo would double the work for a gain that training does not notice.
-  model.graph.halo = model.graph.alignment();
+  model.graph.halo = std::max(model.graph.alignment(), std::min(model.graph.halo, 8));
   const Predictor predictor(model, optimiser_.on_gpu()
                                        ? fewmap_learner()->network(model, lesson.device, lesson.precision)
                                        : lesson.engine(model));

@@ -11,9 +11,10 @@ namespace fewmap {
 struct Stage {
   std::string name;
   double until = 1;
-  /// The learning rate warms up at the first of these and reaches zero at the second.
-  std::pair<double, double> schedule{0, 1};
 };
+
+/// The share of the full learning rate at this point of the run: a short warm-up, then polynomial decay.
+double pace_at(double progress);
 
 /// The training loop that all methods share: it keeps the time, validates, and remembers the best weights.
 class Session {
@@ -57,6 +58,7 @@ class Session {
   Optimiser optimiser_;
   Model best_;
   std::optional<double> best_score_;
+  std::string verdict_;  ///< The latest validation score, in words.
   History start_;
   Clock::time_point started_ = Clock::now();
   Clock::duration validation_time_{};

@@ -4,7 +4,10 @@
 namespace fewmap {
 
 void train_supervised(Session& session, const Stage& stage) {
-  session.run(stage, [&] { return Batch{{session.draw(session.labelled, recipe::kBatch, recipe::kWeak)}}; });
+  session.run(stage, [&] {
+    return Batch(mixed(session.draw(session.labelled, recipe::kBatch, recipe::kWeak), recipe::knob("K_LMIX", 0),
+                        session.random));
+  });
 }
 
 }  // namespace fewmap

@@ -33,10 +33,10 @@ Scene scene_like(const Imagery& imagery, const std::vector<Band>& wanted, const 
     lines.push_back(bandpass_adjustment(offered[match.positions[i]], wanted[i]));
   }
   Scene scene = rescaled(imagery.scene(positions), lines);
-  if (imagery.bands() != wanted || match.method.ends_with("position")) {
+  const bool adjusted = std::ranges::count(lines, Linear{}) < std::ssize(lines);
+  if (describe_bands(imagery.bands()) != describe_bands(wanted) || adjusted || match.method.ends_with("position")) {
     monitor.log("Bands matched by {}: {} of {} for {}{}", match.method, describe_bands(scene.bands), imagery.name(),
-                describe_bands(wanted),
-                std::ranges::count(lines, Linear{}) < std::ssize(lines) ? ", with HLS band-pass adjustment" : "");
+                describe_bands(wanted), adjusted ? ", with HLS band-pass adjustment" : "");
   }
   return scene;
 }

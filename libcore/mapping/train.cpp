@@ -22,6 +22,8 @@ using Clock = std::chrono::steady_clock;
 /// From this pixel size in metres, objects are a few pixels wide and the network keeps its first layer at full
 /// size.
 constexpr double kCoarse = 5;
+/// From fewer scattered pixels than this, a deep network learns where the labels lie and not what they show.
+constexpr std::int64_t kEnoughForContext = 100'000;
 
 double median_resolution(const std::vector<std::vector<Scene>>& opened) {
   std::vector<double> sizes;
@@ -31,6 +33,18 @@ double median_resolution(const std::vector<std::vector<Scene>>& opened) {
   }
   std::ranges::sort(sizes);
   return sizes.empty() ? 0 : sizes[sizes.size() / 2];
+}
+
+const char* choose_network(const Ground& ground, double resolution, const Monitor& monitor) {
+  std::int64_t all = 0;
+  std::int64_t unlabelled = 0;
+  for (const Cell& cell : ground.training) {
+    all += std::ssize(cell.labels.values);
+    unlabelled += std::ranges::count(cell.labels.values, kUnlabelled);
+  }
+  if (all - unlabelled >= kEnoughForContext || 2 * unlabelled < all) return resolution >= kCoarse ? "fine" : "standard";
+  monitor.log("The labels are few and scattered, so the network looks only at each pixel's colour and close surroundings");
+  return "local";
 }
 
 /// One training job, from its files to the ground and the untrained model.
@@ -131,10 +145,8 @@ class Preparation {
       if (misfit(dates[i], model, monitor_))
         fail("{} is in other units than the rest of the imagery. Convert it with fewmap normalize.", dates[i].name);
     });
-    const char* net = std::getenv("K_NET");
-    model.graph = build_graph(net                           ? net
-                              : model.resolution >= kCoarse ? "fine"
-                                                            : "standard",
+    
+    model.graph = build_graph(choose_network(ground, model.resolution, monitor_),
                               static_cast<int>(job_.images.size()), static_cast<int>(model.bands.size()),
                               static_cast<int>(classes.size()));
     model.weights = random_weights(model.graph, job_.train.seed);

@@ -8,19 +8,22 @@
 namespace fewmap {
 namespace {
 
+/// For the stem and each stage, the nodes whose output the decoder takes.
+using Levels = std::vector<std::vector<int>>;
+
 class Builder {
  public:
   explicit Builder(nlohmann::json definition) : definition_(std::move(definition)) {}
 
   Graph build(int dates, int bands, int classes) {
-    std::vector<std::vector<int>> features(dates);
-    for (std::vector<int>& levels : features) levels = encoder(bands);
+    std::vector<Levels> features(dates);
+    for (Levels& levels : features) levels = encoder(bands);
     int top = -1;
     for (int level = static_cast<int>(features.front().size()) - 1; level >= 0; --level) {
-      std::vector<int> inputs{features.front()[level]};
-      if (dates == 2) {
-        inputs.push_back(features.back()[level]);
-        inputs.push_back(add({.op = Op::abs_diff, .inputs = inputs, .channels = channels(inputs.front())}));
+      std::vector<int> inputs = features.front()[level];
+      for (std::size_t i = 0; dates == 2 && i < features.front()[level].size(); ++i) {
+        const int later = features.back()[level][i];
+        inputs.insert(inputs.end(), {later, add({.op = Op::abs_diff, .inputs = {inputs[i], later}, .channels = channels(later)})});
       }
       top = decoder_level(std::format("decoder{}", level), inputs, top,
                           definition_[level == 0 ? "finest" : "decoder"]);
@@ -40,25 +43,20 @@ class Builder {
   }
   [[nodiscard]] int channels(int node) const { return graph_.nodes[node].channels; }
 
-  /// The output of the stem and of each stage.
-  std::vector<int> encoder(int bands) {
+  Levels encoder(int bands) {
     const int input = add({.op = Op::input, .channels = bands});
-    std::vector<int> levels{add({Op::conv,
-                                 {input},
-                                 definition_["stem"]["channels"],
-                                 7,
-                                 definition_["stem"]["stride"],
-                                 "conv1",
-                                 "bn1",
-                                 -1,
-                                 true})};
-    int x = add({.op = Op::max_pool, .inputs = {levels.front()}, .channels = channels(levels.front())});
+    const int stride = definition_["stem"]["stride"];
+    int x = add({Op::conv, {input}, definition_["stem"]["channels"], 7, stride, "conv1", "bn1", -1, true});
+    Levels levels{{x}};
+    if (const int width = definition_.value("spectral", 0); width > 0) {
+      levels.front().push_back(add({Op::conv, {input}, width, 1, stride, "decoder.spectral", "decoder.spectral_bn", -1, true}));
+    }
     for (const nlohmann::json& stage : definition_["stages"]) {
+      if (levels.size() == 1) x = add({.op = Op::max_pool, .inputs = {x}, .channels = channels(x)});
       for (int block = 0; block < stage["blocks"]; ++block) {
-        x = residual_block(std::format("layer{}.{}", levels.size(), block), x, stage["channels"],
-                           block == 0 && levels.size() > 1 ? 2 : 1);
+        x = residual_block(std::format("layer{}.{}", levels.size(), block), x, stage["channels"], block == 0 && levels.size() > 1 ? 2 : 1);
       }
-      levels.push_back(x);
+      levels.push_back({x});
     }
     return levels;
   }

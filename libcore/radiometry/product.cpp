@@ -45,7 +45,7 @@ std::optional<Product> find_in_folder(const std::string& folder, int depth) {
 std::optional<Product> find_product(const std::string& path) {
   const std::string name = folded(file_name(path));
   const bool zip = name.ends_with(".zip");
-  if (zip || name.ends_with(".tar") || name.ends_with(".tar.gz") || name.ends_with(".tgz")) {
+  if ((zip || name.ends_with(".tar") || name.ends_with(".tar.gz") || name.ends_with(".tgz")) && !is_folder(path)) {
     const GdalErrors quiet;
     if (auto product = find_in_folder(std::format("/vsi{}/{{{}}}", zip ? "zip" : "tar", path), 2)) return product;
     if (!exists(path)) fail("{} does not exist.", path);

@@ -1,0 +1,124 @@
+#include "algorithm.hpp"
+
+#include <qgsprocessingoutputs.h>
+
+#include "child.hpp"
+#include "installation.hpp"
+#include "parameters.hpp"
+#include "style.hpp"
+
+namespace fewmap {
+namespace {
+
+constexpr const char* kText = "OUTPUT_STRING";
+
+QString flag(const QString& name, const QString& value) { return "--" + name + '=' + value; }
+
+}  // namespace
+
+QString Algorithm::displayName() const { return shortDescription().chopped(1); }
+
+QString Algorithm::shortHelpString() const {
+  return QString::fromStdString(command_->GetLongDescription()) + "\n\n" +
+         QObject::tr("In a shell, this is: fewmap %1").arg(words_.join(' '));
+}
+
+QString Algorithm::groupId() const {
+  const GDALAlgorithmArg* output = command_->GetArg(GDAL_ARG_NAME_OUTPUT);
+  if (output == nullptr) return "inspect";
+  if (metadata(*output, "legend").isEmpty()) return "train";
+  return metadata(*output, "legend") == "image" ? "prepare" : "map";
+}
+
+QString Algorithm::group() const {
+  const QMap<QString, QString> names{{"inspect", QObject::tr("Inspection")},
+                                     {"train", QObject::tr("Training")},
+                                     {"prepare", QObject::tr("Preparation")},
+                                     {"map", QObject::tr("Mapping")}};
+  return names[groupId()];
+}
+
+QString Algorithm::svgIconPath() const { return installed_file("icon.svg"); }
+
+void Algorithm::initAlgorithm(const QVariantMap& /*configuration*/) {
+  for (auto& parameter : parameters_for(*command_)) addParameter(std::move(parameter));
+  if (command_->GetArg(GDAL_ARG_NAME_OUTPUT_STRING) != nullptr)
+    addOutput(new QgsProcessingOutputString(kText, QObject::tr("Result")));
+}
+
+// Layers belong to the main thread, where this runs.
+bool Algorithm::prepareAlgorithm(const QVariantMap& parameters, QgsProcessingContext& context,
+                                 QgsProcessingFeedback* /*feedback*/) {
+  inputs_.clear();
+  for (const auto& argument : command_->GetArgs()) {
+    const QString name = parameter_name(*argument);
+    if (argument->GetType() != GAAT_DATASET || argument->IsOutput()) continue;
+    const bool selected = parameterDefinition(name + kSelected) != nullptr &&
+                          parameterAsBoolean(parameters, name + kSelected, context);
+    InputLayer input(parameters.value(name), selected, !inputs_.empty() && inputs_.front().second.in_pixel_space(),
+                     context);
+    if (!input.source().isEmpty()) inputs_.emplace_back(argument->GetName().c_str(), std::move(input));
+  }
+  return true;
+}
+
+QString Algorithm::option_text(const GDALAlgorithmArg& argument, const QVariantMap& parameters,
+                               QgsProcessingContext& context) const {
+  const QString name = parameter_name(argument);
+  const QVariant value = parameters.value(name);
+  if (argument.IsOutput()) {
+    if (!value.isValid()) return {};
+    return argument.GetType() == GAAT_DATASET ? parameterAsOutputLayer(parameters, name, context)
+                                              : parameterAsFileOutput(parameters, name, context);
+  }
+  if (QgsVariantUtils::isNull(value)) return {};
+  if (argument.GetType() == GAAT_BOOLEAN) return parameterAsBoolean(parameters, name, context) ? "true" : "";
+  if (argument.GetType() == GAAT_INTEGER) return QString::number(parameterAsInt(parameters, name, context));
+  if (argument.GetName() != "bbox")
+    return value.canConvert<QVariantList>() ? value.toStringList().join(',')
+                                            : parameterAsString(parameters, name, context);
+  const InputLayer& image = inputs_.front().second;
+  QgsRectangle box = parameterAsExtent(parameters, name, context, image.crs(context));
+  if (box.isNull()) return {};
+  if (image.in_pixel_space()) box = QgsRectangle(box.xMinimum(), -box.yMaximum(), box.xMaximum(), -box.yMinimum());
+  return QStringList{qgsDoubleToString(box.xMinimum()), qgsDoubleToString(box.yMinimum()),
+                     qgsDoubleToString(box.xMaximum()), qgsDoubleToString(box.yMaximum())}
+      .join(',');
+}
+
+QVariantMap Algorithm::processAlgorithm(const QVariantMap& parameters, QgsProcessingContext& context,
+                                        QgsProcessingFeedback* feedback) {
+  QStringList arguments = words_;
+  QVariantMap results;
+  for (const auto& [name, input] : inputs_) arguments << flag(name, input.for_gdal(context, *feedback));
+  for (const auto& argument : command_->GetArgs()) {
+    const QString name = parameter_name(*argument);
+    if (parameterDefinition(name) == nullptr || (argument->GetType() == GAAT_DATASET && !argument->IsOutput()))
+      continue;
+    const QString text = option_text(*argument, parameters, context);
+    if (text.isEmpty()) continue;
+    const bool repeated = GDALAlgorithmArgTypeIsList(argument->GetType()) && !argument->GetPackedValuesAllowed();
+    for (const QString& part : repeated ? text.split('|') : QStringList(text))
+      arguments << flag(argument->GetName().c_str(), part);
+    if (!argument->IsOutput()) continue;
+    // The child sees only copies of some layers, so it cannot guard their files itself.
+    if (std::ranges::any_of(inputs_, [&](const auto& input) { return input.second.is_stored_in(text); })) {
+      throw QgsProcessingException(QObject::tr("%1 is also an input. Choose another name.").arg(text));
+    }
+    results[name] = text;
+    style_when_loaded(text, metadata(*argument, "legend"), context);
+  }
+  if (command_->GetArg(GDAL_ARG_NAME_OVERWRITE) != nullptr) arguments << "--overwrite";
+  const QString text = run_child(fewmap_program(), arguments, *feedback);
+  const bool is_part_of_picture = !arguments.filter("--bbox=").isEmpty() && inputs_.front().second.in_pixel_space();
+  for (const QVariant& output : is_part_of_picture ? results : QVariantMap()) {
+    to_qgis_pixel_space(output.toString());
+  }
+  if (!text.isEmpty()) {
+    feedback->pushFormattedMessage("<pre>" + text.toHtmlEscaped() + "</pre>", text);
+    results[kText] = text;
+  }
+  return results;
+}
+
+}  // namespace fewmap

@@ -1,0 +1,127 @@
+#include "layers.hpp"
+
+#include <qgsfileutils.h>
+#include <qgsprocessingparameters.h>
+#include <qgsrasterlayer.h>
+#include <qgsvectorfilewriter.h>
+#include <qgsvectorlayer.h>
+#include <qgsvectorlayerfeatureiterator.h>
+
+#include "geo/gdal.hpp"
+
+namespace fewmap {
+
+InputLayer::InputLayer(const QVariant& value, bool selected_only, bool on_pixels, QgsProcessingContext& context)
+    : on_pixels_(on_pixels) {
+  const bool is_source = value.userType() == qMetaTypeId<QgsProcessingFeatureSourceDefinition>();
+  auto definition = value.value<QgsProcessingFeatureSourceDefinition>();
+  QgsProperty property = is_source ? definition.source : value.value<QgsProperty>();
+  if (value.userType() == qMetaTypeId<QgsProcessingOutputLayerDefinition>())
+    property = value.value<QgsProcessingOutputLayerDefinition>().sink;
+  source_ = property ? property.valueAsString(context.expressionContext()) : value.toString();
+  auto* layer = qobject_cast<QgsMapLayer*>(value.value<QObject*>());
+  // A plain path goes to the child as it is, so that it means what it does in a shell.
+  const bool is_plain = !is_source && !on_pixels && (QFileInfo::exists(source_) || source_.startsWith("/vsi")) &&
+                        !source_.contains('|');
+  if (layer == nullptr) layer = QgsProcessingUtils::mapLayerFromString(source_, context, !is_plain);
+  if (layer == nullptr) return;
+  source_ = layer->source();
+  crs_ = layer->crs();
+  if (const auto* raster = qobject_cast<QgsRasterLayer*>(layer)) {
+    take_raster(*raster);
+  } else if (auto* vector = qobject_cast<QgsVectorLayer*>(layer)) {
+    QgsFeatureSource* features = vector;
+    const bool selected = selected_only || definition.selectedFeaturesOnly;
+    if (selected) features = new QgsVectorLayerSelectedFeatureSource(vector);
+    vector_ = std::make_unique<QgsProcessingFeatureSource>(features, context, selected, definition.featureLimit,
+                                                           definition.filterExpression);
+    name_ = vector->name().isEmpty() ? "layer" : vector->name();
+    fields_ = vector->fields();
+    features_ = vector_->getFeatures({}, Qgis::ProcessingFeatureSourceFlag::SkipGeometryValidityChecks);
+  }
+}
+
+void InputLayer::take_raster(const QgsRasterLayer& layer) {
+  if (layer.providerType() != "gdal" || !layer.isValid()) {
+    refusal_ = QObject::tr(
+                   "Fewmap reads rasters through GDAL, which cannot open the layer %1. Save it as a "
+                   "GeoTIFF with Export > Save As, and use that.")
+                   .arg(layer.name());
+    return;
+  }
+  const QgsRasterDataProvider& file = *layer.dataProvider();
+  if (crs_.isValid() && crs_ != file.crs() && !in_pixel_space())
+    overrides_ << "-a_srs" << crs_.toWkt(Qgis::CrsWktVariant::PreferredGdal);
+  if (const QgsRasterRangeList nodata = file.userNoDataValues(1);
+      !nodata.isEmpty() && !file.sourceHasNoDataValue(1)) {
+    overrides_ << "-a_nodata" << qgsDoubleToString(nodata.front().min());
+  }
+}
+
+bool InputLayer::is_stored_in(const QString& file) const {
+  return QFileInfo::exists(file) && QFileInfo(source_.section('|', 0, 0)) == QFileInfo(file);
+}
+
+bool InputLayer::in_pixel_space() const {
+  if (!refusal_.isEmpty()) return false;
+  const GdalErrors quiet;
+  const GDALDatasetUniquePtr dataset(GDALDataset::Open(qUtf8Printable(source_), GDAL_OF_RASTER));
+  GDALGeoTransform transform;
+  return dataset && dataset->GetRasterCount() > 0 && dataset->GetGeoTransform(transform) != CE_None &&
+         dataset->GetGCPCount() == 0 && dataset->GetMetadata("RPC") == nullptr;
+}
+
+QgsCoordinateReferenceSystem InputLayer::crs(QgsProcessingContext& context) const {
+  if (in_pixel_space()) return {};
+  const QgsMapLayer* layer = crs_.isValid() ? nullptr : QgsProcessingUtils::mapLayerFromString(source_, context);
+  return layer != nullptr ? layer->crs() : crs_;
+}
+
+QString InputLayer::for_gdal(const QgsProcessingContext& context, const QgsFeedback& feedback) const {
+  if (!refusal_.isEmpty()) throw QgsProcessingException(refusal_);
+  if (vector_) return write_features(context, feedback);
+  return overrides_.isEmpty() ? source_ : write_view(context);
+}
+
+QString InputLayer::write_features(const QgsProcessingContext& context, const QgsFeedback& feedback) const {
+  const QString path =
+      QgsProcessingUtils::generateTempFilename(QgsFileUtils::stringToSafeFilename(name_) + ".gpkg", &context);
+  QgsVectorFileWriter::SaveVectorOptions options;
+  options.layerName = name_;
+  // The layer's own fid field need not be unique once it has been edited or joined.
+  options.layerOptions = QStringList{"FID=fewmap_fid", "SPATIAL_INDEX=NO"};
+  const std::unique_ptr<QgsVectorFileWriter> writer(QgsVectorFileWriter::create(
+      path, fields_, Qgis::WkbType::Unknown, on_pixels_ ? QgsCoordinateReferenceSystem() : crs_,
+      context.transformContext(), options));
+  QgsFeatureIterator features = features_;
+  for (QgsFeature feature; writer->hasError() == QgsVectorFileWriter::NoError && !feedback.isCanceled() &&
+                           features.nextFeature(feature);) {
+    QgsGeometry geometry = feature.geometry();
+    if (on_pixels_) geometry.transform(QTransform::fromScale(1, -1));
+    feature.setGeometry(geometry);
+    writer->addFeature(feature);
+  }
+  if (writer->hasError() != QgsVectorFileWriter::NoError) throw QgsProcessingException(writer->errorMessage());
+  return path;
+}
+
+QString InputLayer::write_view(const QgsProcessingContext& context) const try {
+  const QString path =
+      QgsProcessingUtils::generateTempFilename(QFileInfo(source_).completeBaseName() + ".vrt", &context);
+  CPLStringList arguments;
+  for (const QString& argument : overrides_) arguments.AddString(qUtf8Printable(argument));
+  const GDALDatasetUniquePtr file = open_dataset(source_.toStdString(), GDAL_OF_RASTER);
+  translated(*file, path.toStdString(), arguments);
+  return path;
+} catch (const std::runtime_error& error) {
+  throw QgsProcessingException(error.what());
+}
+
+void to_qgis_pixel_space(const QString& path) {
+  const GdalErrors quiet;
+  const GDALDatasetUniquePtr dataset(GDALDataset::Open(qUtf8Printable(path), GDAL_OF_RASTER | GDAL_OF_UPDATE));
+  if (GDALGeoTransform part; dataset && dataset->GetGeoTransform(part) == CE_None)
+    dataset->SetGeoTransform({part[0], 1, 0, -part[3], 0, -1});
+}
+
+}  // namespace fewmap

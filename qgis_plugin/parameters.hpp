@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gdalalgorithm.h>
+#include <qgsprocessingparameters.h>
+
+/// From a command's arguments to the parameters of its dialog.
+namespace fewmap {
+
+/// Ends the name of the check box that limits a layer of labels to its selected features.
+inline constexpr const char* kSelected = "_SELECTED";
+
+/// `TIME_LIMIT` for `--time-limit`.
+QString parameter_name(const GDALAlgorithmArg& argument);
+
+/// Empty where the argument has no such item.
+QString metadata(const GDALAlgorithmArg& argument, const char* key);
+
+std::vector<std::unique_ptr<QgsProcessingParameterDefinition>> parameters_for(const GDALAlgorithm& command);
+
+}  // namespace fewmap

@@ -1,0 +1,46 @@
+#include "engine/engine.hpp"
+
+#include <gtest/gtest.h>
+#include <omp.h>
+
+#include "base/parallel.hpp"
+#include "learn/learner.hpp"
+#include "support/samples.hpp"
+
+namespace fewmap {
+namespace {
+
+class Engine : public testing::TestWithParam<std::tuple<const char*, int, int>> {};
+
+TEST_P(Engine, AgreesWithLibTorch) {
+  const auto [name, count, bands] = GetParam();
+  Random random(bands);
+  const Model model = random_model(name, count, bands, random);
+  const Network reference = fewmap_learner()->network(model, Device::cpu, Precision::fp32);
+  const Network exact = cpu_network(model, Precision::fp32);
+  const Network fast = cpu_network(model, Precision::automatic);
+  for (const int threads : {1, 2, 1}) {
+    const ThreadBudget budget(threads);
+    const Window window{-16, 32, 16 * random.integer(1, 6), 16 * random.integer(1, 6)};
+    Dates dates;
+    for (int i = 0; i < count; ++i) dates.push_back(noise(window, bands, random));
+    const Image expected = reference(dates);
+    const float size = largest_difference(expected, Image(window, expected.bands, 0));
+    EXPECT_LT(largest_difference(exact(dates), expected), 1e-4 * size);
+    EXPECT_LT(largest_difference(fast(dates), expected), 0.04 * size);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Networks, Engine,
+                         testing::Combine(testing::Values("standard", "fine", "local"), testing::Values(1, 2),
+                                          testing::Values(1, 3, 13)));
+
+TEST(EngineThreads, TrainingKeepsItsThreadsAfterAPrediction) {
+  Random random(1);
+  omp_set_num_threads(3);
+  cpu_network(random_model("fine", 1, 1, random), Precision::fp32)({noise({0, 0, 16, 16}, 1, random)});
+  EXPECT_EQ(omp_get_max_threads(), 3);
+}
+
+}  // namespace
+}  // namespace fewmap

@@ -1,0 +1,66 @@
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.command import fewmap, run
+from support.files import box, read, write, write_features
+
+
+@pytest.fixture(scope="module")
+def qgis_process(tmp_path_factory):
+    settings = {"QT_QPA_PLATFORM": "offscreen", "QGIS_CUSTOM_CONFIG_PATH": str(tmp_path_factory.mktemp("profile"))}
+
+    def call(*arguments, **options):
+        return subprocess.run(["qgis_process", *arguments], env=os.environ | settings, capture_output=True, text=True, **options)
+
+    assert call("plugins", "enable", "fewmap").returncode == 0
+    return call
+
+
+def results(qgis_process, algorithm, inputs):
+    result = qgis_process("run", algorithm, "-", input=json.dumps({"inputs": inputs}, default=str))
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)["results"]
+
+
+def test_every_algorithm_gives_what_the_shell_gives(qgis_process, place, cover_model, change_model):
+    before = Path(shutil.copy(place.before, "Thüringen 测试 a,b $(c).tif")).resolve()
+    quick = {"encoder": "none", "steps": 2}
+    cases = {
+        "change": {"before": before, "after": place.after, "model": change_model, "bbox": "500100,6650500,500700,6651100"},
+        "segment": {"image": before, "labels": place.cover, "method": "lsst", "seed": 3, **quick},
+        "train_change": {"before": before, "after": place.after, "labels": place.change, **quick},
+        "train_segment": {"image": before, "labels": place.cover, **quick},
+        "reflectance": {"product": before, "gain": "0.0001", "bands": "red,nir"},
+        "align": {"input": place.after, "reference": before},
+        "normalize": {"input": place.after, "reference": before, "method": "histogram"},
+        "evaluate": {"map": place.change, "reference": place.change, "format": "json"},
+        "info": {"model": cover_model},
+    }
+    listed = json.loads(qgis_process("--json", "list").stdout)["providers"]["fewmap"]["algorithms"]
+    assert set(listed) == {f"fewmap:{name}" for name in cases}
+    for name, options in cases.items():
+        command = [*name.split("_"), *(f"--{key}={value}" for key, value in options.items())]
+        inputs = {key.upper(): value for key, value in options.items()}
+        if "bbox" in options:
+            inputs["BBOX"] = "500100,500700,6650500,6651100 [EPSG:32633]"
+        if name in ("evaluate", "info"):
+            assert results(qgis_process, f"fewmap:{name}", inputs)["OUTPUT_STRING"] == run(*command).stdout
+            continue
+        ending, content = (".safetensors", Path.read_bytes) if name.startswith("train") else (".tif", read)
+        fewmap(*command, "--output", name + ending)
+        output = results(qgis_process, f"fewmap:{name}", inputs | {"OUTPUT": Path(f"qgis_{name}{ending}").resolve()})["OUTPUT"]
+        np.testing.assert_array_equal(content(Path(output)), content(Path(name + ending)), name)
+
+
+def test_the_example_model_feeds_a_trained_model_to_the_next_step(qgis_process, place):
+    labels = write_features(Path("labels.gpkg").resolve(), [(box(0, 0, 9, 9), 4), (box(50, 50, 9, 9), 7)])
+    other = write(Path("other.tif").resolve(), place.later[:, :100, :120])
+    example = Path(__file__).parents[2] / "qgis_plugin/train_and_map.model3"
+    inputs = {"IMAGE": place.before, "LABELS": labels, "SECONDS": 2, "ENCODER": "none", "OTHER": other}
+    results(qgis_process, str(example), inputs | {"landcover_map": Path("map.tif").resolve()})
+    assert read("map.tif").shape == (100, 120) and set(np.unique(read("map.tif"))) <= {4, 7}
