@@ -26,6 +26,8 @@ void tune_process() {
   // faults.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 512 << 20);
+  // Threads that spin for long while they wait make training several times slower on a busy machine.
+  setenv("KMP_BLOCKTIME", "500us", 0);
   // Training keeps every file of a folder open.
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;

@@ -1,4 +1,4 @@
-# This folder also builds by itself, with no GDAL or oneDNN: see docs/cuda.md.
+# This folder also builds by itself, with no GDAL or oneDNN: see docs/architecture.md.
 cmake_minimum_required(VERSION 3.25)
 project(fewmap_learn LANGUAGES CXX)
 if(PROJECT_IS_TOP_LEVEL)

@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-
 namespace fewmap {
 namespace {
 
@@ -97,7 +96,7 @@ void soften(Image& image, float amount) {
 }
 
 Sample cut_out(const Ground& ground, const LabelLayer& layer, const std::vector<Level>& levels, int size,
-                 const Style& style, Random& random) {
+               const Style& style, Random& random) {
   const LabelLayer::Spot spot = layer.draw(style.rare, random);
   const int side = static_cast<int>(std::lround(size * std::pow(style.zoom, random.uniform(-1, 1))));
   const Window& extent = ground.extents[spot.scene];
@@ -109,7 +108,9 @@ Sample cut_out(const Ground& ground, const LabelLayer& layer, const std::vector<
 }
 
 void fill_with_mirror_images(Sample& sample, const Sample& patch, const Window& box) {
-  const auto folded = [side = patch.labels.window.width](int i) { return std::min(i % (2 * side), (2 * side) - 1 - (i % (2 * side))); };
+  const auto folded = [side = patch.labels.window.width](int i) {
+    return std::min(i % (2 * side), (2 * side) - 1 - (i % (2 * side)));
+  };
   const Window area = box.within(sample.labels.window);
   for (int y = area.y; y < area.bottom(); ++y) {
     for (int x = area.x; x < area.right(); ++x) {
@@ -128,11 +129,12 @@ Sample draw_crop(const Ground& ground, const LabelLayer& layer, const std::vecto
                  const Style& style, Random& random) {
   Sample sample = cut_out(ground, layer, levels, size, style, random);
   const auto unlabelled = static_cast<double>(std::ranges::count(sample.labels.values, kUnlabelled));
-  if (unlabelled < kSparse * size * size ) return sample;
+  if (unlabelled < kSparse * size * size) return sample;
   // A network tells a few small polygons apart by their surroundings, unless it meets them in ever new ones.
   for (int i = 0; i < kPatches; ++i) {
     const Sample patch = cut_out(ground, layer, levels, random.integer(2, size / 6), style, random);
-    const Window box{random.integer(0, size), random.integer(0, size), random.integer(2, size / 2), random.integer(2, size / 2)};
+    const Window box{random.integer(0, size), random.integer(0, size), random.integer(2, size / 2),
+                     random.integer(2, size / 2)};
     fill_with_mirror_images(sample, patch, box.moved(-box.width / 2, -box.height / 2));
   }
   return sample;
@@ -140,8 +142,8 @@ Sample draw_crop(const Ground& ground, const LabelLayer& layer, const std::vecto
 
 void disturb(Sample& sample, const Style& style, Random& random) {
   const std::uint64_t common = random.engine();
-  for (Image& date : sample.dates) { Random same(common); if (style.shared > 0) recolour(date, {.jitter = style.shared}, same); }
   for (Image& date : sample.dates) {
+    if (Random same(common); style.lighting > 0) recolour(date, {.jitter = style.lighting}, same);
     recolour(date, style, random);
     if (random.chance(style.blur)) {
       soften(date, static_cast<float>(random.uniform(0, 1)));
@@ -149,7 +151,7 @@ void disturb(Sample& sample, const Style& style, Random& random) {
       soften(date, static_cast<float>(random.uniform(-1.5, 0)));
     }
   }
-  if (random.chance(style.swap)) std::ranges::reverse(sample.dates);
+
   if (!random.chance(style.cutout)) return;
   const Window box = random_box(sample.labels.window.width, random);
   Image noise(box, sample.dates.front().bands);
@@ -170,7 +172,7 @@ Window random_box(int size, Random& random) {
 
 std::vector<Sample> mixed(std::vector<Sample> samples, double probability, Random& random) {
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    if (!random.chance(probability)) continue;
+    if (samples.size() == 1 || !random.chance(probability)) continue;
     Sample& sample = samples[i];
     const Sample& other = samples[(i + 1) % samples.size()];
     const Window box = random_box(sample.labels.window.width, random);

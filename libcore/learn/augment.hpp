@@ -6,17 +6,17 @@
 
 namespace fewmap {
 
-/// How crops are drawn and disturbed. All but `zoom` and `jitter` are probabilities.
+/// How crops are drawn and disturbed. All but `zoom`, `lighting` and `jitter` are probabilities.
 struct Style {
-  double rare = 0;    ///< Of being drawn around a rare class.
-  double zoom = 1;    ///< The largest enlargement or reduction.
-  double jitter = 0;  ///< The strength of changes in saturation, gain and offset.
+  double rare = 0;      ///< Of being drawn around a rare class.
+  double zoom = 1;      ///< The largest enlargement or reduction.
+  double lighting = 0;  ///< The strength of changes in saturation, gain and offset that all dates share.
+  double jitter = 0;    ///< The same, for each date by itself.
   double grey = 0;
   double blur = 0;
   double sharpen = 0;
   double cutout = 0;
-  double swap = 0;
- double shared = 0;
+  double cut_mix = 0;
 };
 
 /// A crop around a labelled pixel, at a random scale and in one of the square's eight symmetries. Where labels

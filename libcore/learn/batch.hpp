@@ -11,8 +11,6 @@ struct Sample {
 };
 
 struct Batch {
-  Batch(std::vector<Sample> first) : samples(std::move(first)) {}
-
   /// This batch, and `more` after it.
   Batch with(std::vector<Sample> more) && {
     std::ranges::move(more, std::back_inserter(samples));

@@ -15,6 +15,7 @@ class LabelLayer {
   LabelLayer(const std::vector<Cell>& cells, int cell_size, int classes);
 
   [[nodiscard]] bool empty() const { return rare_.empty(); }
+  [[nodiscard]] std::int64_t pixels() const { return running_total_.back(); }
   [[nodiscard]] ClassImage read(int scene, const Window& window) const;
 
   struct Spot {

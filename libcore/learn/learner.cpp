@@ -20,9 +20,8 @@ Model train(const Model& start, const Ground& ground, const Lesson& lesson, cons
   } else if (lesson.method == Method::lsst) {
     method = "lsst";
     train_lsst(session);
-  } else if (lesson.method == Method::automatic && !ground.unlabelled.empty()) {
+  } else if (lesson.method == Method::automatic && !ground.unlabelled.empty() && train_self(session)) {
     method = "self-training";
-    train_self(session);
   }
   // A method that finds nothing to pseudo-label stops early, and the labels get the rest of the time.
   train_supervised(session, {"Training"});

@@ -9,7 +9,6 @@
 
 namespace fewmap {
 
-
 at::Tensor cross_entropy(const at::Tensor& log_probabilities, const at::Tensor& labels) {
   const at::Tensor losses = at::nll_loss2d(log_probabilities, labels, {}, at::Reduction::None, kUnlabelled);
   return (losses.sum({1, 2}) / labels.ne(kUnlabelled).sum({1, 2}).clamp_min(1)).mean();

@@ -2,8 +2,6 @@
 
 #include <ATen/core/Tensor.h>
 
-
-
 /// Scores and probabilities are (batch, class, row, column); labels are (batch, row, column), of type long, and
 /// kUnlabelled where a pixel does not count.
 namespace fewmap {

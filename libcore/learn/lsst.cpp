@@ -1,12 +1,11 @@
 #include "learn/methods.hpp"
-#include "learn/recipe.hpp"
 
 namespace fewmap {
 namespace {
 
-#define kTeacherShare recipe::knob("K_TEACHER", 0.3)
+constexpr double kTeacherShare = 0.4;
 constexpr double kLabellingShare = 0.04;
-#define kRatio recipe::knob("K_RATIO", 0.8)
+constexpr double kRatio = 0.8;
 
 }  // namespace
 
@@ -38,21 +37,16 @@ ClassImage linear_sampling(const Image& scores, double ratio) {
 
 void train_lsst(Session& session) {
   train_supervised(session, {"Teacher", kTeacherShare});
-  Style strong = recipe::kStrong;
-  strong.cutout = 0.5;
-  const int rounds = std::max(session.lesson.rounds, 1);
-  for (int round = 1; round <= rounds; ++round) {
-    const Stage stage{std::format("Student, round {} of {}", round, rounds),
-                      std::lerp(kTeacherShare, 1.0, 1.0 * round / rounds)};
-    if (session.progress() >= stage.until) continue;
+  const Style strong = recipe::with_cutout(session.styles.strong);
+  for (const Stage& stage : session.rounds(kTeacherShare, 1)) {
     const Session::Scorer teacher = session.scorer(session.best());
     const std::vector<Cell> cells = session.pseudo_label(
         kLabellingShare, 1, [&](const Cell& cell) { return linear_sampling(teacher(cell), kRatio); });
     const LabelLayer sampled = session.layer(cells);
-    if (sampled.empty()) break;
-    // Equal halves resample the labelled data to match the pseudo-labelled, and give each its own mean loss.
+    if (sampled.empty()) return;
+    // Equal halves resample the labelled data to match the pseudo-labelled.
     session.run(stage, [&] {
-      return Batch(mixed(session.draw(session.labelled, recipe::kBatch / 2, recipe::kWeak), recipe::knob("K_LMIX", 0), session.random)).with(session.draw(sampled, recipe::kBatch / 2, strong));
+      return session.draw_labelled(recipe::kBatch / 2).with(session.draw(sampled, recipe::kBatch / 2, strong));
     });
   }
 }

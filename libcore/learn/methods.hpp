@@ -8,8 +8,9 @@ namespace fewmap {
 /// Learns from the labels alone until the stage ends.
 void train_supervised(Session& session, const Stage& stage);
 
-/// Rounds of pseudo-labels from the model itself, learnt under strong disturbance and CutMix.
-void train_self(Session& session);
+/// Rounds of pseudo-labels from the model itself, learnt under strong disturbance and CutMix. Returns false if
+/// it stopped short of that, for lack of time or of ground.
+bool train_self(Session& session);
 
 /// LSST: Lu et al. 2022.
 void train_lsst(Session& session);

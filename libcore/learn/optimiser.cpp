@@ -21,7 +21,8 @@ namespace {
 
 at::Tensor labels_of(const std::vector<Sample>& samples, at::Device device) {
   std::vector<at::Tensor> planes;
-  for (const Sample& sample : samples) { const ClassImage& labels = sample.labels;
+  for (const Sample& sample : samples) {
+    const ClassImage& labels = sample.labels;
     planes.push_back(at::from_blob(const_cast<std::uint8_t*>(labels.values.data()),
                                    {labels.window.height, labels.window.width}, at::kByte));
   }
@@ -34,7 +35,8 @@ struct Optimiser::State {
   State(const Model& start, const Lesson& lesson)
       : model(start),
         placement(lesson.device, lesson.precision),
-        graph(start, placement, [&](const Node& node) { return !lesson.pretrained || recipe::learns(node); }),
+        graph(start, placement,
+              [&](const Node& node) { return !lesson.pretrained || recipe::learns(node, start.bands.size()); }),
         loss(at::zeros({}, placement.device)) {
     for (const auto& [name, tensor] : graph.state()) {
       current.push_back(tensor.detach());
@@ -69,8 +71,8 @@ void Optimiser::step(const Batch& batch, double pace) {
   for (std::size_t date = 0; date < samples.front().dates.size(); ++date) {
     for (const Sample& sample : samples) images.push_back(&sample.dates[date]);
   }
-  const at::Tensor loss =
-      batch_loss(s.graph.forward(to_batch(images, s.placement)), labels_of(samples, s.placement.device), batch.twins);
+  const at::Tensor loss = batch_loss(s.graph.forward(to_batch(images, s.placement)),
+                                     labels_of(samples, s.placement.device), batch.twins);
   loss.backward();
 
   const c10::NoGradGuard no_gradients;

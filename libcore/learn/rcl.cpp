@@ -3,12 +3,11 @@
 
 #include "base/confusion.hpp"
 #include "learn/methods.hpp"
-#include "learn/recipe.hpp"
 
 namespace fewmap {
 namespace {
 
-#define kTeacherShare recipe::knob("K_TEACHER", 0.3)
+constexpr double kTeacherShare = 0.4;
 constexpr double kLabellingShare = 0.06;
 constexpr int kCheckpoints = 3;
 /// A twin costs as much as a real pair and teaches less, so only this many of a batch get one.
@@ -26,7 +25,7 @@ Batch with_twins(Batch batch, Random& random) {
   std::vector<Sample> twins(batch.samples.begin(), batch.samples.begin() + kTwins);
   for (Sample& twin : twins) {
     make_unchanged(twin, random);
-    disturb(twin, recipe::kStrong, random);
+    disturb(twin, recipe::kChange.strong, random);
   }
   batch.twins = kTwins;
   return std::move(batch).with(std::move(twins));
@@ -99,25 +98,21 @@ std::pair<std::vector<int>, std::vector<int>> split_by_reliability(const std::ve
 }
 
 void train_rcl(Session& session) {
-  std::vector<Model> checkpoints = run_with_checkpoints(session, {"Teacher", kTeacherShare}, [&] {
-    return Batch(mixed(session.draw(session.labelled, recipe::kBatch - kTwins, recipe::kWeak), recipe::knob("K_LMIX", 0), session.random));
-  });
-  Style strong = recipe::kStrong;
-  strong.cutout = 0.5;
-  const int rounds = std::max(session.lesson.rounds, 1);
-  for (int round = 1; round <= rounds; ++round) {
-    const Stage stage{std::format("Student, round {} of {}", round, rounds),
-                      std::lerp(kTeacherShare, 1.0, 1.0 * round / rounds)};
-    if (session.progress() >= stage.until) continue;
+  std::vector<Model> checkpoints = run_with_checkpoints(
+      session, {"Teacher", kTeacherShare}, [&] { return session.draw_labelled(recipe::kBatch - kTwins); });
+  const Style strong = recipe::with_cutout(session.styles.strong);
+  for (const Stage& stage : session.rounds(kTeacherShare, 1)) {
     const auto halves = label_and_rank(session, checkpoints);
     const LabelLayer reliable = session.layer(halves[0]);
     const LabelLayer unreliable = session.layer(halves[1]);
-    if (reliable.empty()) break;
+    if (reliable.empty()) return;
     session.monitor.log("{} cells are reliable; {} become pairs without change", halves[0].size(),
                         halves[1].size());
     checkpoints = run_with_checkpoints(session, stage, [&] {
       const int half = (recipe::kBatch - kTwins - 1) / 2;
-      return Batch(mixed(session.draw(session.labelled, half, recipe::kWeak), recipe::knob("K_LMIX", 0), session.random)).with(session.draw(reliable, half, strong)).with(session.draw(unreliable, 1, recipe::kStrong, make_unchanged));
+      return session.draw_labelled(half)
+          .with(session.draw(reliable, half, strong))
+          .with(session.draw(unreliable, 1, session.styles.strong, make_unchanged));
     });
   }
 }

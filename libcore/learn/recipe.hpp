@@ -1,51 +1,52 @@
 #pragma once
 
-#include <cstdlib>
-
 #include "learn/augment.hpp"
 #include "model/graph.hpp"
 
-/// The settings of training. docs/methods.md gives the measurements behind them.
+/// The settings of training that the methods share.
 namespace fewmap::recipe {
 
-inline thread_local std::map<std::string, double> knobs;
-inline double knob(const char* name, double value) {
-  if (knobs.contains(name)) return knobs[name];
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : value;
-}
-
-#define kCrop knob("K_CROP", 64)
-#define kBatch knob_int("K_BATCH", 8)
-#define kRate knob("K_RATE", 3e-3)
-#define kWeightDecay knob("K_WD", 0.01)
-#define kDice knob("K_DICE", 1)
-#define kMemory knob("K_MEM", 0.05)
-inline int knob_int(const char* name, int v) { return knob(name, v); }
+/// The side of a crop, in pixels of the network's first layer.
+inline constexpr int kCrop = 64;
+inline constexpr int kBatch = 8;
+inline constexpr double kRate = 3e-3;
+inline constexpr double kWeightDecay = 0.01;
+/// The learning rate rises over this share of the run.
 inline constexpr double kWarmUp = 0.03;
+/// The weight average remembers about this share of the run.
+inline constexpr double kMemory = 0.05;
 
-inline bool learns(const Node& node) {
-  return knob("K_FREEZE", 1) < 1 ||
-         (node.weights != "conv1" && (knob("K_FREEZE", 1) < 2 || !node.weights.starts_with("layer1.")));
+/// With a pretrained encoder, the layers that training may change. Its first layers suit three bands as they are,
+/// and keeping them saves a quarter of the time; more bands they must learn to tell apart.
+inline bool learns(const Node& node, std::size_t bands) {
+  return bands > 3 || (node.weights != "conv1" && !node.weights.starts_with("layer1."));
 }
 
-inline Style weak() {
-  return {.rare = knob("K_RARE", 0.5),
-          .zoom = knob("K_ZOOM", 1.25),
-          .jitter = knob("K_WJIT", 0.2),
-          .blur = knob("K_WBLUR", 0),
-          .swap = knob("K_SWAP", 0), .shared = knob("K_SHARED", 0)};
+/// How labelled crops are drawn, and how pseudo-labelled ones are.
+struct Styles {
+  Style weak;
+  Style strong;
+};
+
+inline constexpr Styles kChange{{.rare = 0.5, .zoom = 1.25, .lighting = 0.3, .jitter = 0.2, .cut_mix = 0.3},
+                                {.rare = 0.5,
+                                 .zoom = 1.25,
+                                 .lighting = 0.3,
+                                 .jitter = 0.4,
+                                 .grey = 0.1,
+                                 .blur = 0.4,
+                                 .sharpen = 0.2,
+                                 .cut_mix = 0.5}};
+
+/// Colour tells land-cover classes apart, so it is disturbed less. A predicted rare class is often a mistake.
+inline constexpr Styles kCover{
+    {.rare = 0.5, .zoom = 1.25, .jitter = 0.2},
+    {.rare = 0.25, .zoom = 1.25, .jitter = 0.3, .grey = 0.02, .blur = 0.2, .sharpen = 0.1, .cut_mix = 0.5}};
+
+/// The published methods have Cutout where `strong` has CutMix.
+inline Style with_cutout(Style strong) {
+  std::swap(strong.cutout, strong.cut_mix);
+  return strong;
 }
-inline Style strong() {
-  return {.rare = knob("K_SRARE", knob("K_RARE", 0.5)),
-          .zoom = knob("K_ZOOM", 1.25),
-          .jitter = knob("K_SJIT", 0.4),
-          .grey = knob("K_GREY", 0.1),
-          .blur = knob("K_BLUR", 0.4),
-          .sharpen = knob("K_BLUR", 0.4) / 2,
-          .swap = knob("K_SWAP", 0), .shared = knob("K_SHARED", 0)};
-}
-#define kWeak weak()
-#define kStrong strong()
 
 }  // namespace fewmap::recipe

@@ -1,43 +1,40 @@
 #include "learn/methods.hpp"
-#include "learn/recipe.hpp"
 
 namespace fewmap {
 namespace {
 
-#define kTeacherShare recipe::knob("K_TEACHER", 0.3)
+constexpr double kLeastTeacherShare = 0.3;
+constexpr double kMostTeacherShare = 0.6;
+/// A teacher that has seen its labels less often than this still gains more from them than from pseudo-labels.
+constexpr double kTeacherEpochs = 15;
 constexpr double kLabellingShare = 0.06;
-constexpr int kRounds = 4;
+constexpr int kRounds = 3;
 
 }  // namespace
 
-void train_self(Session& session) {
-  train_supervised(session, {"Teacher", kTeacherShare});
-  const int rounds = session.lesson.rounds > 0 ? session.lesson.rounds : kRounds;
-  for (int round = 1; round <= rounds; ++round) {
-    const Stage stage{std::format("Student, round {} of {}", round, rounds),
-                      std::lerp(kTeacherShare, 1.0, 1.0 * round / rounds)};
-    if (session.progress() >= stage.until) continue;
+bool train_self(Session& session) {
+  train_supervised(session, {"Training", kLeastTeacherShare});
+  const double teacher_share = std::max(kLeastTeacherShare, kTeacherEpochs / session.epochs_in_run());
+  if (teacher_share > kMostTeacherShare) {
+    session.monitor.log(
+        "The labels need all of the time, so nothing is pseudo-labelled; a longer run would do that");
+    return false;
+  }
+  train_supervised(session, {"Training", teacher_share});
+  const std::vector<Stage> rounds = session.rounds(teacher_share, kRounds);
+  for (const Stage& stage : rounds) {
     const Session::Scorer teacher = session.scorer(session.snapshot());
-    const std::vector<Cell> cells = session.pseudo_label(kLabellingShare / rounds, 1, [&](const Cell& cell) {
-      Image scores = teacher(cell);
-      if (recipe::knob("K_RATIO", 1) < 1) return linear_sampling(scores, recipe::knob("K_RATIO", 1));
-      ClassImage best = best_classes(scores);
-      if (const float least = recipe::knob("K_THRESH", 0); least > 0) {
-        scores = probabilities(scores);
-        for (std::size_t i = 0; i < best.pixels(); ++i)
-          if (best.values[i] != kUnlabelled && scores.pixel(i)[best.values[i]] < least)
-            best.values[i] = kUnlabelled;
-      }
-      return best;
-    });
+    const std::vector<Cell> cells =
+        session.pseudo_label(kLabellingShare / static_cast<double>(rounds.size()), 1,
+                             [&](const Cell& cell) { return best_classes(teacher(cell)); });
     const LabelLayer predicted = session.layer(cells);
-    if (predicted.empty()) break;
+    if (predicted.empty()) return false;
     session.run(stage, [&] {
-      const int count = recipe::knob_int("K_UNL", recipe::kBatch / 2);
-      return Batch(mixed(session.draw(session.labelled, recipe::kBatch - count, recipe::kWeak), recipe::knob("K_LMIX", 0),
-                 session.random)).with(mixed(session.draw(predicted, count, recipe::kStrong), recipe::knob("K_MIX", 0.5), session.random));
+      return session.draw_labelled(recipe::kBatch / 2)
+          .with(session.draw(predicted, recipe::kBatch / 2, session.styles.strong));
     });
   }
+  return true;
 }
 
 }  // namespace fewmap

@@ -2,7 +2,6 @@
 
 #include "base/confusion.hpp"
 #include "base/parallel.hpp"
-#include "learn/recipe.hpp"
 
 namespace fewmap {
 namespace {
@@ -17,8 +16,7 @@ constexpr double kPredictionCost = 0.2;
 int crop_for(const Ground& ground, const Graph& graph) {
   int longest = 0;
   for (const Window& extent : ground.extents) longest = std::max({longest, extent.width, extent.height});
-  return round_up(std::clamp(longest, 32, static_cast<int>(recipe::kCrop) * graph.nodes.back().stride),
-                  graph.alignment());
+  return round_up(std::clamp(longest, 32, recipe::kCrop * graph.nodes.back().stride), graph.alignment());
 }
 
 double seconds(std::chrono::steady_clock::duration span) { return std::chrono::duration<double>(span).count(); }
@@ -34,6 +32,7 @@ Session::Session(const Model& start, const Ground& ground, const Lesson& lesson,
     : ground(ground),
       lesson(lesson),
       monitor(monitor),
+      styles(start.task == Task::change ? recipe::kChange : recipe::kCover),
       labelled(ground.training, ground.cell_size, static_cast<int>(start.classes.size())),
       random(lesson.seed + start.history.steps),
       optimiser_(start, lesson),
@@ -45,6 +44,21 @@ double Session::progress() const {
   if (lesson.steps > 0) return start_.progress + (static_cast<double>(steps_) / static_cast<double>(lesson.steps));
   const double available = seconds(lesson.deadline - started_ - validation_time_);
   return start_.progress + ((1 - start_.progress) * seconds(Clock::now() - started_) / std::max(available, 1e-3));
+}
+
+double Session::epochs_in_run() const {
+  const double pixels = static_cast<double>(start_.steps + steps_) * recipe::kBatch * crop_ * crop_;
+  return pixels / static_cast<double>(labelled.pixels()) / progress();
+}
+
+std::vector<Stage> Session::rounds(double from, int usual) const {
+  const int count = lesson.rounds > 0 ? lesson.rounds : usual;
+  std::vector<Stage> stages;
+  for (int round = 1; round <= count; ++round) {
+    const double until = std::lerp(from, 1.0, 1.0 * round / count);
+    if (until > progress()) stages.push_back({std::format("Student, round {} of {}", round, count), until});
+  }
+  return stages;
 }
 
 std::string Session::status(const std::string& stage) const {
@@ -138,7 +152,7 @@ std::vector<Sample> Session::draw(const LabelLayer& layer, int count, const Styl
     if (prepare) prepare(samples[i], own);
     disturb(samples[i], style, own);
   });
-  return samples;
+  return mixed(std::move(samples), style.cut_mix, random);
 }
 
 Session::Scorer Session::scorer(Model model) const {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "learn/augment.hpp"
 #include "learn/optimiser.hpp"
+#include "learn/recipe.hpp"
 
 namespace fewmap {
 
@@ -24,6 +24,12 @@ class Session {
   /// Takes steps on batches from `next` until the stage's end.
   void run(const Stage& stage, const std::function<Batch()>& next);
   [[nodiscard]] double progress() const;
+  /// How often a whole run at the pace so far goes over the labelled pixels.
+  [[nodiscard]] double epochs_in_run() const;
+  /// The rounds that share the run after `from` and are not yet over: the lesson's number of them, or `usual`.
+  [[nodiscard]] std::vector<Stage> rounds(double from, int usual) const;
+
+  Batch draw_labelled(int count) { return {draw(labelled, count, styles.weak)}; }
 
   /// `count` crops of `layer`, each passed through `prepare` and then disturbed.
   std::vector<Sample> draw(const LabelLayer& layer, int count, const Style& style,
@@ -47,6 +53,7 @@ class Session {
   const Ground& ground;
   const Lesson& lesson;
   const Monitor& monitor;
+  const recipe::Styles styles;
   const LabelLayer labelled;
   Random random;
 

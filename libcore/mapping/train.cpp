@@ -42,8 +42,10 @@ const char* choose_network(const Ground& ground, double resolution, const Monito
     all += std::ssize(cell.labels.values);
     unlabelled += std::ranges::count(cell.labels.values, kUnlabelled);
   }
-  if (all - unlabelled >= kEnoughForContext || 2 * unlabelled < all) return resolution >= kCoarse ? "fine" : "standard";
-  monitor.log("The labels are few and scattered, so the network looks only at each pixel's colour and close surroundings");
+  if (all - unlabelled >= kEnoughForContext || 2 * unlabelled < all)
+    return resolution >= kCoarse ? "fine" : "standard";
+  monitor.log(
+      "The labels are few and scattered, so the network looks only at each pixel's colour and close surroundings");
   return "local";
 }
 
@@ -145,10 +147,10 @@ class Preparation {
       if (misfit(dates[i], model, monitor_))
         fail("{} is in other units than the rest of the imagery. Convert it with fewmap normalize.", dates[i].name);
     });
-    
-    model.graph = build_graph(choose_network(ground, model.resolution, monitor_),
-                              static_cast<int>(job_.images.size()), static_cast<int>(model.bands.size()),
-                              static_cast<int>(classes.size()));
+
+    model.graph =
+        build_graph(choose_network(ground, model.resolution, monitor_), static_cast<int>(job_.images.size()),
+                    static_cast<int>(model.bands.size()), static_cast<int>(classes.size()));
     model.weights = random_weights(model.graph, job_.train.seed);
     apply_encoder(model, job_.train.encoder, monitor_);
   }
@@ -220,6 +222,7 @@ Model run(const TrainJob& job, const Monitor& monitor) {
   if (!job.output.empty()) const StagedFile probe(job.output);
 
   const std::string checkpoint = job.output.empty() ? "" : job.output + ".checkpoint";
+  if (job.train.resume && checkpoint.empty()) fail("--resume needs the --output-model of the interrupted run.");
   if (job.train.resume && !exists(checkpoint))
     fail("There is no checkpoint {} to resume from. Run without --resume.", checkpoint);
   const std::string origin = job.train.resume ? checkpoint : job.train.from_model;

@@ -23,7 +23,9 @@ class Builder {
       std::vector<int> inputs = features.front()[level];
       for (std::size_t i = 0; dates == 2 && i < features.front()[level].size(); ++i) {
         const int later = features.back()[level][i];
-        inputs.insert(inputs.end(), {later, add({.op = Op::abs_diff, .inputs = {inputs[i], later}, .channels = channels(later)})});
+        inputs.insert(
+            inputs.end(),
+            {later, add({.op = Op::abs_diff, .inputs = {inputs[i], later}, .channels = channels(later)})});
       }
       top = decoder_level(std::format("decoder{}", level), inputs, top,
                           definition_[level == 0 ? "finest" : "decoder"]);
@@ -49,12 +51,14 @@ class Builder {
     int x = add({Op::conv, {input}, definition_["stem"]["channels"], 7, stride, "conv1", "bn1", -1, true});
     Levels levels{{x}};
     if (const int width = definition_.value("spectral", 0); width > 0) {
-      levels.front().push_back(add({Op::conv, {input}, width, 1, stride, "decoder.spectral", "decoder.spectral_bn", -1, true}));
+      levels.front().push_back(
+          add({Op::conv, {input}, width, 1, stride, "decoder.spectral", "decoder.spectral_bn", -1, true}));
     }
     for (const nlohmann::json& stage : definition_["stages"]) {
       if (levels.size() == 1) x = add({.op = Op::max_pool, .inputs = {x}, .channels = channels(x)});
       for (int block = 0; block < stage["blocks"]; ++block) {
-        x = residual_block(std::format("layer{}.{}", levels.size(), block), x, stage["channels"], block == 0 && levels.size() > 1 ? 2 : 1);
+        x = residual_block(std::format("layer{}.{}", levels.size(), block), x, stage["channels"],
+                           block == 0 && levels.size() > 1 ? 2 : 1);
       }
       levels.push_back({x});
     }

@@ -38,9 +38,8 @@ TEST(Losses, UnlabelledPixelsDoNotCount) {
 TEST(Losses, AFewPseudoLabelsWeighAsMuchAsManyLabels) {
   const at::Tensor chances = two_classes(rows({0.8, 0.8, 0.8, 0.5, 0.1, 0.1}, 2));
   const at::Tensor truth = labels({1, 1, 1, 1, 255, 255}, 2);
-  
-  EXPECT_NEAR(cross_entropy(chances.log(), truth).item<double>(),
-              -(std::log(0.8) + std::log(0.5)) / 2, 1e-5);
+
+  EXPECT_NEAR(cross_entropy(chances.log(), truth).item<double>(), -(std::log(0.8) + std::log(0.5)) / 2, 1e-5);
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ Dates waves(const Model& model) {
 
 TEST(ModelFile, KeepsEverything) {
   Random random(1);
-  Model model = random_model("fine", 1, 2, random);
+  Model model = random_model("local", 1, 2, random);
   model.bands[1] = {"B8A", 865, kSurfaceReflectance, "", "Sentinel-2A"};
   model.resolution = 9.75;
   model.history = {"lsst", "none", 12, 3, 0.5, {{"miou", 0.625}}};
