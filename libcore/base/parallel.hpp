@@ -55,7 +55,8 @@ inline void parallel_for(std::size_t count, const std::function<void(std::size_t
   if (failure) std::rethrow_exception(failure);
 }
 
-/// Lends objects that only one thread may use at a time, making more when all are out.
+/// Lends objects that only one thread may use at a time, making more when all are out. A thread gets the one it had
+/// before if that is free, with whatever it has cached.
 template <class T>
 class Pool {
  public:
@@ -67,21 +68,25 @@ class Pool {
     {
       const std::scoped_lock lock(mutex_);
       if (!idle_.empty()) {
-        item = std::move(idle_.back());
-        idle_.pop_back();
+        const auto own =
+            std::ranges::find(idle_.begin(), idle_.end() - 1, std::this_thread::get_id(), &Idle::first);
+        item = std::move(own->second);
+        idle_.erase(own);
       }
     }
     if (!item) item = make_();
     return {item.get(), [this, item](T*) {
               const std::scoped_lock lock(mutex_);
-              idle_.push_back(item);
+              idle_.emplace_back(std::this_thread::get_id(), item);
             }};
   }
 
  private:
+  using Idle = std::pair<std::thread::id, std::shared_ptr<T>>;
+
   std::function<std::shared_ptr<T>()> make_;
   mutable std::mutex mutex_;
-  mutable std::vector<std::shared_ptr<T>> idle_;
+  mutable std::vector<Idle> idle_;
 };
 
 }  // namespace fewmap

@@ -39,8 +39,9 @@ int free_code(const std::vector<Class>& classes) {
 RasterWriter::RasterWriter(const std::string& path, const Grid& grid, int bands, GDALDataType type,
                            const RasterFormat& format, const Provenance& provenance)
     : file_(path), driver_(choose_driver(path, format.driver)), options_(format.options) {
-  CPLStringList layout{"TILED=YES", "COMPRESS=DEFLATE", "BIGTIFF=IF_SAFER",
-                       type == GDT_Float32 ? "ZLEVEL=1" : "ZLEVEL=4"};
+  // Deflate shrinks measurements no more than Zstandard does, and takes longer than computing them.
+  CPLStringList layout{"TILED=YES", "BIGTIFF=IF_SAFER", "ZLEVEL=4", "ZSTD_LEVEL=1",
+                       type == GDT_Float32 ? "COMPRESS=ZSTD" : "COMPRESS=DEFLATE"};
   if (driver_ == geotiff()) {
     layout.Assign(CSLMerge(layout.StealList(), options_.List()));
   }

@@ -96,7 +96,9 @@ void run(const MapJob& job, const Monitor& monitor) {
   std::optional<Predictor> predictor;
   if (model) predictor.emplace(*model, make_network(*model, job.run, monitor));
 
-  const CacheLimit cache(kCacheBytes);
+  // Without a network, decoding takes most of the time, and larger tiles share fewer blocks with their neighbours.
+  const int tile_size = job.run.tile_size * (model ? 1 : 2);
+  const CacheLimit cache(kCacheBytes * (model ? 1 : 2));
   run_items(items, monitor.part(training_share, 1), [&](const Item& item, const Monitor& own) {
     Provenance provenance{{"TASK", job.images.size() == 2 ? "change" : "segment"},
                           {"INPUTS", listed(item.paths, file_name)},
@@ -114,7 +116,7 @@ void run(const MapJob& job, const Monitor& monitor) {
       std::tie(scores, grid) = scores_without_labels(item.paths, job.prepare, own);
     }
     write_map(warped(scores, grid, Resampling::bilinear), model ? model->classes : change_classes(),
-              files_for(job, item), job.output, provenance, job.run.tile_size, own);
+              files_for(job, item), job.output, provenance, tile_size, own);
   });
 }
 

@@ -53,6 +53,12 @@ bool has_coarser_pixels(const Grid& grid, const Grid& other) {
   return std::max(ratio.x, ratio.y) > kSameSize;
 }
 
+bool from_different_sources(const std::vector<Scene>& dates, const Model& model, const Monitor& monitor) {
+  return !dates[1].grid.position_in(dates[0].grid) ||
+         dates[0].bands.front().sensor != dates[1].bands.front().sensor ||
+         misfit(dates[0], model, monitor).has_value() != misfit(dates[1], model, monitor).has_value();
+}
+
 /// Normalises one date to the other: the second to the first, unless only the second suits the model.
 void normalise(std::vector<Scene>& dates, const std::string& method, const Model& model, const Monitor& monitor) {
   const bool reversed =
@@ -162,14 +168,18 @@ std::vector<Linear> normalising_lines(const PairSample& sample, const Monitor& m
 Prepared prepare_for(const Model& model, std::vector<Scene> dates, const PrepareOptions& options,
                      const Monitor& monitor) {
   const auto [align, normalize] = resolve(options.harmonisation, model.harmonisation);
-  // Pictures without georeferencing come as finished pairs, whose labels fit both dates as they are.
-  const bool raw = dates.size() > 1 && !dates.front().grid.crs.empty();
+  const auto applies = [&](const std::string& step) {
+    if (dates.size() == 1 || step == "off" || step == "none") return false;
+    if (step == kAsNeeded) return from_different_sources(dates, model, monitor);
+    // Pictures without georeferencing come as finished pairs, whose labels fit both dates as they are.
+    return step != "auto" || !dates.front().grid.crs.empty();
+  };
+  const bool aligned = applies(align);
+  const bool normalised = applies(normalize);
   if (model.resolution == 0 && !dates.front().grid.crs.empty())
     monitor.log("The model knows no ground resolution, so nothing is resampled");
-  Prepared prepared =
-      on_common_grid(std::move(dates), model.resolution, align == "auto" ? raw : align == "on", monitor);
-  if (prepared.dates.size() > 1 && (normalize == "auto" ? raw : normalize != "none"))
-    normalise(prepared.dates, normalize, model, monitor);
+  Prepared prepared = on_common_grid(std::move(dates), model.resolution, aligned, monitor);
+  if (normalised) normalise(prepared.dates, normalize, model, monitor);
   for (const Scene& date : model.levels.empty() ? std::vector<Scene>() : prepared.dates) {
     if (const auto reason = misfit(date, model, monitor)) fail("{}", *reason);
   }

@@ -74,8 +74,8 @@ void write_image(const Scene& scene, const std::string& path, const OutputOption
                  const Provenance& provenance, const Monitor& monitor) {
   const Scene part = within_box(scene, output.bbox);
   RasterWriter writer(path, part.grid, part.bands, {output.format, output.creation_options}, provenance);
-  for_each_tile(part, part.band_count() > 16 ? 256 : 1024, "Writing", monitor,
-                [&](const Window& window) { writer.write(part.read(window)); });
+  for_each_tile(part, part.band_count() > 16 || part.grid.window().area() < 4'000'000 ? 256 : 1024, "Writing",
+                monitor, [&](const Window& window) { writer.write(part.read(window)); });
   writer.close(monitor);
   writer.commit();
 }

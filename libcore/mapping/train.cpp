@@ -141,6 +141,9 @@ class Preparation {
   void initialise(const std::vector<TrainingScene>& scenes, const std::vector<Class>& classes) {
     std::vector<Scene> dates;
     for (const TrainingScene& scene : scenes) dates.insert(dates.end(), scene.dates.begin(), scene.dates.end());
+    for (std::string* step : {&model.harmonisation.align, &model.harmonisation.normalize}) {
+      if (*step == "auto" && dates.front().grid.crs.empty()) *step = kAsNeeded;
+    }
     model.classes = classes;
     model.levels = measure_levels(dates, monitor_);
     parallel_for(dates.size() > 1 ? dates.size() : 0, [&](std::size_t i) {

@@ -25,6 +25,10 @@ struct Harmonisation {
   bool operator==(const Harmonisation&) const = default;
 };
 
+/// In place of `auto` in a model that was trained on finished pairs: the step applies only to dates that differ in
+/// grid, sensor or units.
+inline constexpr const char* kAsNeeded = "as-needed";
+
 /// How a model was made.
 struct History {
   std::string method;

@@ -59,10 +59,12 @@ def networks(data: Path, folder: Path, python: Path, runs: int) -> None:
     if not model.exists():
         dates = ("--before", data / "levir/train/before", "--after", data / "levir/train/after")
         fewmap("train", "change", *dates, "--labels", data / "levir/train/labels", *QUICK, 100, "-o", model)
+    change: Command = ["change", *medium, output, "--model", model]
     torch: Command = [python, PEERS / "tiled_torch.py", *medium, folder / "peer.tif", model]
-    row("Model, 6144² RGB pair", runs, ["change", *medium, output, "--model", model], ("PyTorch", torch))
+    row("Model, 6144² RGB pair", runs, change, ("PyTorch", torch))
     assert (read(output) == read(folder / "peer.tif")).mean() > 0.98, "the peer's map differs"
-    row("The same in fp32", runs, ["change", *medium, output, "--model", model, "--precision", "fp32"])
+    row("The same in fp32", runs, [*change, "--precision", "fp32"])
+    row("The same, with co-registration and normalisation", runs, [*change, "--align", "on", "--normalize", "irmad"])
     row("Model, 4096² RGB pair", runs, ["change", *small, output, "--model", model])
     row("Model, 12,288² RGB pair", 1, ["change", *large, output, "--model", model])
 
@@ -80,7 +82,8 @@ def alignment(data: Path, folder: Path, python: Path, runs: int) -> None:
     with gdal.Translate(moved, data / "sentinel2_landsat8/landsat8.tif") as dataset:
         x, dx, _, y, _, dy = dataset.GetGeoTransform()
         dataset.SetGeoTransform((x + 7.3 * dx, dx, 0, y - 11.6 * dy, 0, dy))
-    arosics: Command = ["env", "-i", python, PEERS / "arosics_shift.py", moved, folder / "peer.tif", reference]
+    proj = f"PROJ_DATA={python.parents[1] / 'share/proj'}"
+    arosics: Command = ["env", "-i", proj, python, PEERS / "arosics_shift.py", moved, folder / "peer.tif", reference]
     row(
         "`align` Landsat to Sentinel-2",
         runs,

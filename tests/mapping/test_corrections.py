@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal
-from support.command import fewmap, logged_shift, refusal, report
+from support.command import QUICK, fewmap, logged_shift, refusal, report
 from support.files import TRANSFORM, describe, read, write
 from support.synthetic import landscape, shifted
 
@@ -70,6 +70,15 @@ def test_a_model_takes_a_pair_from_two_sensors(place, change_model):
     gdal.Warp("after.tif", "other.tif", dstSRS="EPSG:3857", xRes=6, yRes=6, resampleAlg="cubic", dstNodata=0)
     fewmap("change", place.before, "after.tif", "map.tif", "--model", change_model)
     assert report("evaluate", "map.tif", "--reference", place.change)["classes"][1]["iou"] > 0.8
+
+
+def test_a_model_of_finished_pairs_corrects_only_dates_that_differ(place):
+    dates = [write(Path(f"{i}.tif"), date, transform=None) for i, date in enumerate((place.image, place.later))]
+    fewmap("change", *dates, "plain.tif", "--labels", place.change, "--output-model", "m", *QUICK, 1)
+    assert "Normalised" not in fewmap("change", place.before, place.after, "placed.tif", "--model", "m")
+    assert np.array_equal(read("placed.tif"), read("plain.tif"))
+    other_units = write(Path("other.tif"), place.later / 1e4)
+    assert "Normalised" in fewmap("change", place.before, other_units, "map.tif", "--model", "m")
 
 
 def test_each_step_can_be_turned_off(place):

@@ -65,7 +65,14 @@ def add(layer, features):
 def test_dialogs_have_native_widgets(plugin):
     algorithm = core.QgsApplication.processingRegistry().algorithmById("fewmap:change")
     kinds = {parameter.name(): parameter.type() for parameter in algorithm.parameterDefinitions()}
-    expected = {"BEFORE": "raster", "LABELS": "layer", "FIELD": "field", "METHOD": "enum", "BBOX": "extent", "MODEL": "file"}
+    expected = {
+        "BEFORE": "raster",
+        "LABELS": "layer",
+        "FIELD": "field",
+        "METHOD": "enum",
+        "BBOX": "extent",
+        "MODEL": "file",
+    }
     assert kinds.items() >= (expected | {"TIME_LIMIT": "number", "OUTPUT": "rasterDestination"}).items()
     assert algorithm.parameterDefinition("TILE_SIZE").flags() & core.Qgis.ProcessingParameterFlag.Advanced
     assert "two dates" in algorithm.displayName() and "different sensors" in algorithm.shortHelpString()
@@ -140,9 +147,20 @@ def test_a_raster_that_gdal_cannot_open(run, place):
 def test_results_load_styled(run, place):
     import processing
 
-    run("change", processing.runAndLoadResults, BEFORE=place.before, AFTER=place.after, PROBABILITY=Path("p.tif").resolve())
-    renderers = {Path(layer.source()).stem: layer.renderer() for layer in core.QgsProject.instance().mapLayers().values()}
-    assert [(item.label, item.color.alpha()) for item in renderers["map"].classes()] == [("unchanged", 0), ("changed", 255)]
+    run(
+        "change",
+        processing.runAndLoadResults,
+        BEFORE=place.before,
+        AFTER=place.after,
+        PROBABILITY=Path("p.tif").resolve(),
+    )
+    renderers = {
+        Path(layer.source()).stem: layer.renderer() for layer in core.QgsProject.instance().mapLayers().values()
+    }
+    assert [(item.label, item.color.alpha()) for item in renderers["map"].classes()] == [
+        ("unchanged", 0),
+        ("changed", 255),
+    ]
     assert (renderers["p"].type(), renderers["p"].classificationMax()) == ("singlebandpseudocolor", 1)
 
 
@@ -156,7 +174,9 @@ def test_training_reports_and_cancels_without_a_trace(run, place, feedback):
     assert os.listdir() == ["map.tif"] and Path("map.tif").read_bytes() == old
 
 
-@pytest.mark.parametrize(("script", "words"), [(None, "Cannot start"), ("kill -KILL $$", "crashed"), ("exit 3", "status 3")])
+@pytest.mark.parametrize(
+    ("script", "words"), [(None, "Cannot start"), ("kill -KILL $$", "crashed"), ("exit 3", "status 3")]
+)
 def test_a_missing_or_crashed_program_is_one_message(run, place, monkeypatch, script, words):
     program = Path("program").resolve()
     if script:

@@ -15,7 +15,9 @@ def qgis_process(tmp_path_factory):
     settings = {"QT_QPA_PLATFORM": "offscreen", "QGIS_CUSTOM_CONFIG_PATH": str(tmp_path_factory.mktemp("profile"))}
 
     def call(*arguments, **options):
-        return subprocess.run(["qgis_process", *arguments], env=os.environ | settings, capture_output=True, text=True, **options)
+        return subprocess.run(
+            ["qgis_process", *arguments], env=os.environ | settings, capture_output=True, text=True, **options
+        )
 
     assert call("plugins", "enable", "fewmap").returncode == 0
     return call
@@ -31,7 +33,12 @@ def test_every_algorithm_gives_what_the_shell_gives(qgis_process, place, cover_m
     before = Path(shutil.copy(place.before, "Thüringen 测试 a,b $(c).tif")).resolve()
     quick = {"encoder": "none", "steps": 2}
     cases = {
-        "change": {"before": before, "after": place.after, "model": change_model, "bbox": "500100,6650500,500700,6651100"},
+        "change": {
+            "before": before,
+            "after": place.after,
+            "model": change_model,
+            "bbox": "500100,6650500,500700,6651100",
+        },
         "segment": {"image": before, "labels": place.cover, "method": "lsst", "seed": 3, **quick},
         "train_change": {"before": before, "after": place.after, "labels": place.change, **quick},
         "train_segment": {"image": before, "labels": place.cover, **quick},
@@ -53,7 +60,9 @@ def test_every_algorithm_gives_what_the_shell_gives(qgis_process, place, cover_m
             continue
         ending, content = (".safetensors", Path.read_bytes) if name.startswith("train") else (".tif", read)
         fewmap(*command, "--output", name + ending)
-        output = results(qgis_process, f"fewmap:{name}", inputs | {"OUTPUT": Path(f"qgis_{name}{ending}").resolve()})["OUTPUT"]
+        output = results(qgis_process, f"fewmap:{name}", inputs | {"OUTPUT": Path(f"qgis_{name}{ending}").resolve()})[
+            "OUTPUT"
+        ]
         np.testing.assert_array_equal(content(Path(output)), content(Path(name + ending)), name)
 
 

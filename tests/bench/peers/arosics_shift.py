@@ -6,7 +6,7 @@ from arosics import COREG
 
 
 def main(source: str, output: str, reference: str) -> None:
-    options = ["TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1"]
+    options = ["TILED=YES", "COMPRESS=ZSTD", "ZSTD_LEVEL=1"]
     job = COREG(
         reference,
         source,
