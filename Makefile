@@ -51,7 +51,8 @@ lint: all
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	printf '%s\n' $(filter %.cpp,$(SOURCES)) | $(RUN) xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(TREE)
+	printf '%s\n' $(filter %.cpp,$(SOURCES)) | $(RUN) xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(TREE) \
+	    --extra-arg=-isystem"$(ENV)/include"
 
 format: build/env/.ready
 	$(RUN) clang-format -i $(SOURCES)

@@ -16,7 +16,8 @@ dependencies:
   - ccache
   - gtest
   - gmock
-  - clang-tools
+  - clang-tools=22
+  - clang-22  # the built-in headers that clang-tidy needs
   - ruff
   - mypy
   - pytest

@@ -67,7 +67,11 @@ QString Algorithm::option_text(const GDALAlgorithmArg& argument, const QVariantM
   const QString name = parameter_name(argument);
   const QVariant value = parameters.value(name);
   if (argument.IsOutput()) {
-    if (!value.isValid()) return {};
+    // Batch mode asks to load even an optional output that is left blank.
+    const bool blank =
+        value.canConvert<QgsProcessingOutputLayerDefinition>() &&
+        value.value<QgsProcessingOutputLayerDefinition>().sink.valueAsString(context.expressionContext()).isEmpty();
+    if (!value.isValid() || blank) return {};
     return argument.GetType() == GAAT_DATASET ? parameterAsOutputLayer(parameters, name, context)
                                               : parameterAsFileOutput(parameters, name, context);
   }
@@ -90,6 +94,10 @@ QVariantMap Algorithm::processAlgorithm(const QVariantMap& parameters, QgsProces
                                         QgsProcessingFeedback* feedback) {
   QStringList arguments = words_;
   QVariantMap results;
+  // QGIS fills every raster picker with the active layer.
+  if (inputs_.size() > 1 && inputs_[0].second.source() == inputs_[1].second.source()) {
+    feedback->pushWarning(QObject::tr("The first two inputs are the same layer."));
+  }
   for (const auto& [name, input] : inputs_) arguments << flag(name, input.for_gdal(context, *feedback));
   for (const auto& argument : command_->GetArgs()) {
     const QString name = parameter_name(*argument);

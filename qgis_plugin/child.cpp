@@ -26,6 +26,9 @@ class Listener {
     } else if (line.startsWith("progress ")) {
       feedback_.setProgress(line.section(' ', 1, 1).toDouble());
       show_status(line.section(' ', 2));
+    } else if (line.contains(" left: step ")) {
+      shown_.start();
+      feedback_.setProgressText(line);
     } else {
       feedback_.pushInfo(line);
     }

@@ -42,10 +42,10 @@ class Confusion {
   [[nodiscard]] double recall(int k) const { return hits(k) / in_reference(k); }
   [[nodiscard]] double f1(int k) const { return 2 * hits(k) / (in_reference(k) + in_map(k)); }
   [[nodiscard]] double iou(int k) const { return hits(k) / (in_reference(k) + in_map(k) - hits(k)); }
-  /// Over the classes that occur in the reference or the map.
-  [[nodiscard]] double mean_iou() const {
-    return sum([&](int k) { return std::isnan(iou(k)) ? 0 : iou(k); }) /
-           sum([&](int k) { return !std::isnan(iou(k)); });
+  /// Over the classes that occur in the reference, or unless `reference_only` in the map.
+  [[nodiscard]] double mean_iou(bool reference_only = false) const {
+    const auto counts = [&](int k) { return in_reference(k) > 0 || (!reference_only && in_map(k) > 0); };
+    return sum([&](int k) { return counts(k) ? iou(k) : 0; }) / sum(counts);
   }
   [[nodiscard]] double accuracy() const {
     return sum([&](int k) { return hits(k); }) / static_cast<double>(total());

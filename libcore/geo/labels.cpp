@@ -125,6 +125,7 @@ void Labels::add_background() {
   std::vector<Class> sorted = classes_;
   std::ranges::sort(sorted, {}, &Class::code);
   std::vector<int> moves;
+  moves.reserve(classes_.size());
   for (const Class& item : classes_)
     moves.push_back(static_cast<int>(std::ranges::find(sorted, item) - sorted.begin()));
   renumber(std::move(sorted), moves);

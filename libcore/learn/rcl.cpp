@@ -47,6 +47,7 @@ std::vector<Model> run_with_checkpoints(Session& session, const Stage& stage, co
 std::array<std::vector<Cell>, 2> label_and_rank(Session& session, const std::vector<Model>& checkpoints) {
   const Session::Scorer best = session.scorer(session.best());
   std::vector<Session::Scorer> earlier;
+  earlier.reserve(checkpoints.size());
   for (const Model& checkpoint : checkpoints) {
     earlier.push_back(checkpoint.history.steps == session.best().history.steps ? nullptr
                                                                                : session.scorer(checkpoint));

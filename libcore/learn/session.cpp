@@ -79,8 +79,8 @@ void Session::run(const Stage& stage, const std::function<Batch()>& next) {
     const double memory = std::min(recipe::kMemory, now / 4);
     optimiser_.average(std::min(1.0, (now - std::exchange(averaged_at, now)) / memory));
   };
-  for (double now = progress(); now < stage.until || (steps_ == 0 && stage.until >= 1); now = progress()) {
-    optimiser_.step(next(), pace_at(now));
+  while (progress() < stage.until || (steps_ == 0 && stage.until >= 1)) {
+    optimiser_.step(next(), pace_at(progress()));
     if (++steps_ % kStepsPerAverage == 0) average();
     unvalidated = true;
     monitor.progress(std::min(progress(), 1.0), status(stage.name) + verdict_);
@@ -114,8 +114,10 @@ void Session::validate(const std::string& stage) {
     Confusion& all = parts.front();
     for (std::size_t i = 1; i < parts.size(); ++i) all.add(parts[i]);
     const bool by_change = model.task == Task::change && all.in_reference(1) > 0;
-    score = by_change ? all.iou(1) : all.mean_iou();
-    model.history.validation = {{"accuracy", all.accuracy()}, {"miou", all.mean_iou()}};
+    // One pixel of a class that so little ground happens to lack must not count as a whole class lost.
+    const double mean_iou = all.mean_iou(true);
+    score = by_change ? all.iou(1) : mean_iou;
+    model.history.validation = {{"accuracy", all.accuracy()}, {"miou", mean_iou}};
     if (by_change) model.history.validation.insert({{"iou", all.iou(1)}, {"f1", all.f1(1)}});
     verdict_ = std::format(", validation {} {:.1f}", by_change ? "IoU" : "mIoU", 100 * *score);
   }

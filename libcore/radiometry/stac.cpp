@@ -27,16 +27,16 @@ std::string locate(const std::string& href, const std::string& item) {
 /// A property of an asset's band, wherever STAC 1.0 or 1.1 keeps it. `extension` is `eo` or `raster`.
 CPLJSONObject band_property(const CPLJSONObject& asset, int band, const std::string& extension,
                             const std::string& key) {
+  const std::string prefixed = extension + ":" + key;
   const auto in_list = [&](const std::string& list, const std::string& name) {
     const CPLJSONArray entries = asset.GetArray(list);
-    return entries.IsValid() && band < entries.Size() ? entries[band].GetObj(name)
-                                                      : asset.GetObj(extension + ":" + key);
+    return entries.IsValid() && band < entries.Size() ? entries[band].GetObj(name) : asset.GetObj(prefixed);
   };
   for (const CPLJSONObject& found :
-       {in_list(extension + ":bands", key), in_list("bands", extension + ":" + key), in_list("bands", key)}) {
+       {in_list(extension + ":bands", key), in_list("bands", prefixed), in_list("bands", key)}) {
     if (found.IsValid()) return found;
   }
-  return asset.GetObj(extension + ":" + key);
+  return asset.GetObj(prefixed);
 }
 
 int band_count(const CPLJSONObject& asset) {

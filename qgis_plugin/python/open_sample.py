@@ -31,6 +31,7 @@ def main() -> None:
         iface.addProject(str(file))
     else:
         make_project(QgsProject.instance(), file)
+    iface.mainWindow().showMaximized()
     iface.mainWindow().findChild(QDockWidget, "ProcessingToolbox").show()
 
 

@@ -46,6 +46,9 @@ TEST(Confusion, MeanIouSkipsAbsentClassesAndUnlabelledPixels) {
   confusion.add(row_of({0, 0, 1, 1, kUnlabelled}), row_of({0, 1, 1, 1, 2}));
   EXPECT_DOUBLE_EQ(confusion.mean_iou(), 7.0 / 12);
   EXPECT_DOUBLE_EQ(confusion.kappa(), 0.5);
+  confusion.add(row_of({1}), row_of({2}));
+  EXPECT_DOUBLE_EQ(confusion.mean_iou(), 1.0 / 3);
+  EXPECT_DOUBLE_EQ(confusion.mean_iou(true), 0.5);
 }
 
 TEST(Parallel, WorkersDivideTheBudgetAndDoEachItemOnce) {

@@ -29,9 +29,12 @@ class Feedback(core.QgsProcessingFeedback):
     def __init__(self):
         super().__init__()
         self.statuses = []
+        self.cancel_at = None
 
     def setProgressText(self, text):
         self.statuses.append(text)
+        if self.cancel_at and self.cancel_at in text:
+            self.cancel()
 
 
 @pytest.fixture
@@ -164,10 +167,19 @@ def test_results_load_styled(run, place):
     assert (renderers["p"].type(), renderers["p"].classificationMax()) == ("singlebandpseudocolor", 1)
 
 
+def test_a_blank_optional_output_is_not_loaded(plugin, place, feedback):
+    context = core.QgsProcessingContext()
+    blank = core.QgsProcessingOutputLayerDefinition("", core.QgsProject.instance())
+    parameters = {"BEFORE": str(place.before), "AFTER": str(place.after), "OUTPUT": "map.tif", "PROBABILITY": blank}
+    algorithm = core.QgsApplication.processingRegistry().createAlgorithmById("fewmap:change")
+    assert algorithm.run(parameters, context, feedback) == ({"OUTPUT": "map.tif"}, True)
+    assert not context.layersToLoadOnCompletion()
+
+
 def test_training_reports_and_cancels_without_a_trace(run, place, feedback):
     gdal.Translate("map.tif", place.cover)
     old = Path("map.tif").read_bytes()
-    feedback.pushInfo = lambda line: feedback.cancel() if "validation mIoU" in line else None
+    feedback.cancel_at = "validation mIoU"
     with pytest.raises(core.QgsProcessingException, match="Cancelled"):
         run("segment", IMAGE=place.before, LABELS=place.cover, ENCODER="none", STEPS=200)
     assert any(status.startswith("Training, ") and "left" in status for status in feedback.statuses)

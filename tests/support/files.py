@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from osgeo import gdal, gdal_array, ogr, osr
-
 from support.synthetic import BANDS, Array
 
 gdal.UseExceptions()

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 from osgeo import gdal
-
 from support.files import box, pure_squares, read, write, write_features
 from support.synthetic import Array, developed
 
@@ -29,8 +28,7 @@ def save_squares(name: str, classes: Array, squares: dict[str, tuple[int, int]])
         corners = random.permutation(pure_squares(classes, position, side))[:count].tolist()
         features += [(box(x, y, side, side, TRANSFORM), label) for x, y in corners]
     (FOLDER / name).unlink(missing_ok=True)
-    memory = write_features(Path("/vsimem") / name, features, crs=CRS, layer=Path(name).stem)
-    gdal.VectorTranslate(FOLDER / name, memory, dstSRS="EPSG:4326", layerCreationOptions=["COORDINATE_PRECISION=7"])
+    write_features(FOLDER / name, features, crs=CRS, layer=Path(name).stem)
 
 
 def main(source: Path) -> None:

@@ -55,9 +55,9 @@ def spans(length: int) -> list[tuple[int, int]]:
     ]
 
 
-@torch.inference_mode()
 def main(before: str, after: str, output: str, model: str) -> None:
     gdal.UseExceptions()
+    torch.set_grad_enabled(False)
     network = Network(model)
     mean, deviation = (
         torch.tensor([level[key] for level in network.model["levels"]])[:, None, None] for key in ("mean", "deviation")
