@@ -1,6 +1,7 @@
 #include "command.hpp"
 
 #include <cpl_multiproc.h>
+#include <ogr_srs_api.h>
 
 #include "base/parallel.hpp"
 #include "console.hpp"
@@ -9,6 +10,18 @@
 
 namespace fewmap {
 namespace {
+
+/// While it lives PROJ downloads no datum grids, so that a map is the same whether or not a computer is online.
+class OfflineProj {
+ public:
+  OfflineProj() { OSRSetPROJEnableNetwork(FALSE); }
+  OfflineProj(const OfflineProj&) = delete;
+  OfflineProj& operator=(const OfflineProj&) = delete;
+  ~OfflineProj() { OSRSetPROJEnableNetwork(before_); }
+
+ private:
+  int before_ = OSRGetPROJEnableNetwork();
+};
 
 /// Files in memory that stand for datasets a caller has passed, or wants back.
 class MemoryFolder {
@@ -72,6 +85,7 @@ Command::Argument& Command::add_raster_output(const std::string& name, const std
 bool Command::RunImpl(GDALProgressFunc progress, void* progress_data) {
   try {
     const ThreadBudget budget(threads_ > 0 ? threads_ : CPLGetNumCPUs());
+    const OfflineProj offline;
     if (IsCalledFromCommandLine()) {
       Console console(m_quiet);
       run_on_paths(console.monitor());

@@ -8,24 +8,36 @@
 namespace fewmap {
 namespace {
 
-Model train(const Model& start, const Ground& ground, const Lesson& lesson, const Monitor& monitor) try {
-  Session session(start, ground, lesson, monitor);
-  std::string method = "supervised";
-  if (lesson.method != Method::supervised && ground.unlabelled.empty()) {
-    monitor.log("All of the imagery is labelled, so there is nothing to pseudo-label");
+/// Returns the name of the method that was used.
+std::string teach(Session& session) {
+  const Method method = session.lesson.method;
+  const bool has_unlabelled = !session.ground.unlabelled.empty();
+  if (!has_unlabelled && (method == Method::rcl || method == Method::lsst)) {
+    session.monitor.log("All of the imagery is labelled, so there is nothing to pseudo-label");
   }
-  if (lesson.method == Method::rcl) {
-    method = "rcl";
+  std::string name = "supervised";
+  if (method == Method::rcl) {
+    name = "rcl";
     train_rcl(session);
-  } else if (lesson.method == Method::lsst) {
-    method = "lsst";
+  } else if (method == Method::lsst) {
+    name = "lsst";
     train_lsst(session);
-  } else if (lesson.method == Method::automatic && !ground.unlabelled.empty() && train_self(session)) {
-    method = "self-training";
+  } else if (method == Method::automatic && has_unlabelled && train_self(session)) {
+    name = "self-training";
   }
   // A method that finds nothing to pseudo-label stops early, and the labels get the rest of the time.
   train_supervised(session, {"Training"});
-  return session.finish(method);
+  return name;
+}
+
+Model train(const Model& start, const Ground& ground, const Lesson& lesson, const Monitor& monitor) try {
+  Session session(start, ground, lesson, monitor);
+  try {
+    return session.finish(teach(session));
+  } catch (const Cancelled&) {
+    if (lesson.checkpoint) lesson.checkpoint(session.snapshot());
+    throw;
+  }
 } catch (const c10::Error& error) {
   fail("Training failed: {}", error.what_without_backtrace());
 }

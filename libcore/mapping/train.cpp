@@ -225,6 +225,7 @@ Model run(const TrainJob& job, const Monitor& monitor) {
   if (!job.output.empty()) const StagedFile probe(job.output);
 
   const std::string checkpoint = job.output.empty() ? "" : job.output + ".checkpoint";
+  check_outputs({checkpoint}, inputs, true);
   if (job.train.resume && checkpoint.empty()) fail("--resume needs the --output-model of the interrupted run.");
   if (job.train.resume && !exists(checkpoint))
     fail("There is no checkpoint {} to resume from. Run without --resume.", checkpoint);

@@ -77,6 +77,16 @@ def test_an_interrupted_run_resumes(place, stop):
     assert [path.name for path in Path().iterdir()] == ["m.safetensors"]
 
 
+def test_ctrl_c_saves_a_checkpoint_however_early(place):
+    command = ["train", "segment", "--image", place.before, "--labels", place.cover, *QUICK, "1000000", "-o", "m"]
+    with subprocess.Popen(
+        [FEWMAP, *command, "--config", "FEWMAP_PROGRESS=YES"], stderr=subprocess.PIPE, text=True
+    ) as child:
+        next(line for line in child.stderr if " left" in line)
+        child.send_signal(signal.SIGINT)
+    assert report("info", "m.checkpoint")["history"]["steps"] > 0
+
+
 def test_without_a_limit_the_time_is_chosen_and_said(place):
     command = ["segment", place.before, "map.tif", "--labels", place.cover, "--encoder", "none"]
     with subprocess.Popen([FEWMAP, *command], stderr=subprocess.PIPE, text=True) as child:
