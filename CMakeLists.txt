@@ -1,10 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(fewmap VERSION 0.1.0 LANGUAGES CXX)
+project(fewmap LANGUAGES CXX)
 
 include(libcore/settings.cmake)
-add_compile_definitions(FEWMAP_VERSION="${PROJECT_VERSION}")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_INSTALL_LIBDIR lib)
 set(CMAKE_INSTALL_MESSAGE NEVER)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -1,10 +1,11 @@
 ENV := $(CURDIR)/build/env
 TREE := build/release
+FUZZ_SECONDS := 60
 CONDA := $(shell for tool in micromamba mamba conda; do command -v $$tool && break; done)
 RUN := bash "$(CURDIR)/tests/in_env.sh" "$(ENV)"
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all configure install demo qgis test bench lint format clean
+.PHONY: all configure install demo qgis test bench fuzz docs package lint format clean
 
 all: configure
 	$(RUN) cmake --build $(TREE) -j $(JOBS)
@@ -41,8 +42,23 @@ test: all install
 	$(RUN) ctest --test-dir $(TREE) --output-on-failure -j $(JOBS)
 
 bench: install build/peers/.ready
-	PYTHONPATH=tests $(RUN) python tests/bench/bench.py --data "$(FEWMAP_DATA)" --folder build/bench \
+	$(RUN) cmake --build $(TREE) --target convolution_rate
+	PYTHONPATH=tests $(RUN) python -m bench --data "$(FEWMAP_DATA)" --folder build/bench \
 	    --python build/peers/bin/python $(BENCH)
+
+# Seeds are the model fixture, and the metadata of any products under FEWMAP_DATA.
+fuzz: configure
+	$(RUN) cmake --build $(TREE) -j $(JOBS) --target fuzz_readers
+	mkdir -p build/fuzz
+	find tests/model $(if $(FEWMAP_DATA),"$(FEWMAP_DATA)/products") \( -name '*.safetensors' -o -name 'MTD_MSIL*.xml' -o -name '*_MTL.*' \
+	    -o -name '*_metadata*.xml' -o -name '*.json' \) -print0 | xargs -0 $(RUN) $(TREE)/bin/fuzz_readers $(FUZZ_SECONDS) build/fuzz
+
+docs: install
+	$(RUN) python docs/make_reference.py > docs/reference.md
+
+package:
+	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/build/packager" --file packaging/environment.yml
+	build/packager/bin/rattler-build build --recipe packaging/recipe.yaml --channel conda-forge --output-dir build/packages
 
 SOURCES = $(shell find libcore gdal_tools qgis_plugin tests -name '*.cpp' -o -name '*.hpp')
 

@@ -9,6 +9,7 @@ dependencies:
   - onednn
   - eigen
   - icu
+  - libprotobuf
   - nlohmann_json
   - cxx-compiler
   - cmake
@@ -22,3 +23,4 @@ dependencies:
   - mypy
   - pytest
   - distributed
+  - onnxruntime=*=*cpu*

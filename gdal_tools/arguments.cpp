@@ -5,30 +5,39 @@ namespace fewmap {
 
 Command::Argument& Command::add_model(const std::string& name, const std::string& help, std::string* path,
                                       bool is_output) {
+  return add_file(name, help, path, "safetensors", is_output).SetMetaVar("MODEL");
+}
+
+Command::Argument& Command::add_file(const std::string& name, const std::string& help, std::string* path,
+                                     const char* ending, bool is_output) {
   return AddArg(name, 0, help, path)
-      .SetMetaVar("MODEL")
+      .SetMetaVar("FILE")
       .SetIsOutput(is_output)
-      .AddMetadataItem("file_extension", {"safetensors"});
+      .AddMetadataItem("file_extension", {ending});
 }
 
 void Command::add_output(OutputOptions& output, const std::string& help, const char* legend) {
   output_ = &output;
-  add_raster_output(GDAL_ARG_NAME_OUTPUT, help, &output.path, legend)
+  add_dataset_output(GDAL_ARG_NAME_OUTPUT, help, &output.path, legend)
       .SetPositional()
       .SetRequired()
       .AddShortNameAlias('o');
-  AddArg(GDAL_ARG_NAME_OUTPUT_FORMAT, 'f', "Output format; by default from the extension", &output.format)
+  AddArg(GDAL_ARG_NAME_OUTPUT_FORMAT, 'f', "Raster format; by default from the extension", &output.format)
       .AddAlias("of")
       .SetCategory(GAAC_ADVANCED);
   AddCreationOptionsArg(&output.creation_options).SetCategory(GAAC_ADVANCED);
   AddBBOXArg(&output.bbox, "Area to write; xmin,ymin,xmax,ymax in the output's CRS");
-  add_overwrite(&output.overwrite);
+  add_input("cutline", "Polygons to limit the output to", &output.cutline, GDAL_OF_VECTOR)
+      .SetCategory(GAAC_ADVANCED);
+  add_overwrite(&output.overwrite).SetMutualExclusionGroup("existing");
+  add_advanced("skip-existing", "Pass over inputs whose outputs exist", &output.skip_existing)
+      .SetMutualExclusionGroup("existing");
   // GDAL deletes an old output while it parses --overwrite, unless it takes the command to be appending.
   AddArg(GDAL_ARG_NAME_APPEND, 0, "", &keeps_old_output_).SetDefault(true).SetHidden();
 }
 
-void Command::add_overwrite(bool* overwrite) {
-  AddOverwriteArg(overwrite, "Replace existing outputs, once the new ones are complete");
+Command::Argument& Command::add_overwrite(bool* overwrite) {
+  return AddOverwriteArg(overwrite, "Replace existing outputs, once the new ones are complete");
 }
 
 void Command::add_text_output(std::string* format, std::string* text) {
@@ -57,9 +66,7 @@ void Command::add_prepare_options(PrepareOptions& prepare, Task task) {
                &prepare.resolution)
       .SetMinValueExcluded(0);
   if (task != Task::change) return;
-  add_advanced("after-band-names", "Band names of the second date, if they differ", &prepare.read_after.band_names);
-  add_advanced("after-gain", "Gain of the second date, if it differs", &prepare.read_after.gain);
-  add_advanced("after-offset", "Offset of the second date, if it differs", &prepare.read_after.offset);
+  add_second_read_options(prepare.read_after, "after", "second date");
   add_advanced("align", "Co-registration of the dates; by default the model's, or auto",
                &prepare.harmonisation.align)
       .SetChoices("auto", "on", "off");
@@ -68,25 +75,33 @@ void Command::add_prepare_options(PrepareOptions& prepare, Task task) {
       .SetChoices("auto", "irmad", "histogram", "none");
 }
 
-void Command::add_label_options(LabelOptions& labels, const char* of, bool for_change) {
+void Command::add_second_read_options(ReadOptions& read, const std::string& role, const std::string& of) {
+  add_advanced(role + "-band-names", "Band names of the " + of + ", if they differ", &read.band_names);
+  add_advanced(role + "-gain", "Gain of the " + of + ", if it differs", &read.gain);
+  add_advanced(role + "-offset", "Offset of the " + of + ", if it differs", &read.offset);
+}
+
+void Command::add_class_options(LabelOptions& labels, const char* of, bool for_change) {
   AddArg("field", 0, "Class field; by default the one called class", &labels.field)
       .AddMetadataItem("field_of", {of});
-  AddArg("background", 0, "Class of the ground outside the labels; by default it is unlabelled", &labels.background)
-      .SetMetaVar("CLASS");
   if (for_change)
     AddArg("changed", 0, "Class that means change; by default the higher of two codes", &labels.changed)
         .SetMetaVar("CLASS");
-  add_advanced("layer", "Layer of the labels, in a file with several", &labels.layer);
+  add_advanced("layer", "Layer to read, in a file with several", &labels.layer);
+}
+
+void Command::add_label_options(LabelOptions& labels, const char* of, bool for_change) {
+  add_class_options(labels, of, for_change);
+  AddArg("background", 0, "Class of the ground outside the labels; by default it is unlabelled", &labels.background)
+      .SetMetaVar("CLASS");
   add_input("labelled-area", "Polygons within which the background applies; by default the labels' extent",
             &labels.labelled_area, GDAL_OF_VECTOR)
       .SetCategory(GAAC_ADVANCED);
 }
 
-void Command::add_train_options(TrainOptions& train, Task task) {
-  add_label_options(train.label_options, "labels", task == Task::change);
-  AddArg("method", 0, "Training method", &train.method)
-      .SetChoices("auto", task == Task::change ? "rcl" : "lsst", "supervised")
-      .SetDefault("auto");
+void Command::add_lesson_options(TrainOptions& train, std::vector<std::string> methods) {
+  methods.insert(methods.begin(), "auto");
+  AddArg("method", 0, "Training method", &train.method).SetChoices(methods).SetDefault("auto");
   AddArg("time-limit", 0, "Time limit in seconds; by default from the amount of labels", &train.time_limit)
       .SetMetaVar("SECONDS")
       .SetMinValueExcluded(0)
@@ -103,6 +118,15 @@ void Command::add_train_options(TrainOptions& train, Task task) {
                &train.encoder)
       .SetMetaVar("NAME|FILE|none")
       .SetMutualExclusionGroup("start");
+  add_advanced("network", "Network; light maps faster and is less accurate", &train.network)
+      .SetChoices("auto", "standard", "light", "fine", "local")
+      .SetDefault("auto");
+  add_file("report", "Report on the training", &train.report, "html", true).SetCategory(GAAC_ADVANCED);
+}
+
+void Command::add_train_options(TrainOptions& train, Task task) {
+  add_label_options(train.label_options, "labels", task == Task::change);
+  add_lesson_options(train, {task == Task::change ? "rcl" : "lsst", "supervised"});
   add_model("from-model", "Model to fine-tune", &train.from_model)
       .SetCategory(GAAC_ADVANCED)
       .SetMutualExclusionGroup("start");
@@ -112,7 +136,7 @@ void Command::add_train_options(TrainOptions& train, Task task) {
 void Command::add_run_options(RunOptions& run) {
   add_advanced("device", "Device", &run.device).SetChoices("auto", "cpu", "cuda").SetDefault("auto");
   add_advanced("precision", "Arithmetic precision", &run.precision)
-      .SetChoices("auto", "fp32", "bf16")
+      .SetChoices("auto", "fp32", "bf16", "int8")
       .SetDefault("auto");
   add_advanced("tile-size", "Tile size in pixels, which affects memory but not the map", &run.tile_size)
       .SetDefault(run.tile_size)

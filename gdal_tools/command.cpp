@@ -69,12 +69,14 @@ Command::Command(const std::string& name, const std::string& description, const 
 
 Command::Argument& Command::add_input(const std::string& name, const std::string& help, std::string* path,
                                       GDALArgDatasetType kinds) {
-  return AddArg(name, 0, help, &datasets_.emplace_back(path, false).value, kinds).SetAutoOpenDataset(false);
+  return AddArg(name, 0, help, &datasets_.emplace_back(path, false, false).value, kinds).SetAutoOpenDataset(false);
 }
 
-Command::Argument& Command::add_raster_output(const std::string& name, const std::string& help, std::string* path,
-                                              const char* legend) {
-  return AddArg(name, 0, help, &datasets_.emplace_back(path, true).value, GDAL_OF_RASTER)
+Command::Argument& Command::add_dataset_output(const std::string& name, const std::string& help, std::string* path,
+                                               const char* legend) {
+  const bool is_vector = std::string_view(legend) == "outlines";
+  return AddArg(name, 0, help, &datasets_.emplace_back(path, true, is_vector).value,
+                is_vector ? GDAL_OF_VECTOR : GDAL_OF_RASTER)
       .SetAutoOpenDataset(false)
       .SetIsOutput(true)
       .SetDatasetInputFlags(GADV_NAME)
@@ -117,14 +119,14 @@ void Command::run_on_paths(const Monitor& monitor) {
     *dataset.path = open != nullptr && !dataset.is_output ? memory.path_of(*open) : dataset.value.GetName();
     const bool is_main_output = output_ != nullptr && dataset.path == &output_->path;
     if (in_memory && dataset.is_output && (is_main_output || dataset.value.IsNameSet()))
-      *dataset.path = memory.next("tif");
+      *dataset.path = memory.next(dataset.is_vector ? "gpkg" : "tif");
     if (is_main_output && dataset.path->empty()) fail("The output needs a name.");
   }
   execute(monitor);
   for (Dataset& dataset : datasets_) {
-    if (!dataset.is_output || IsCalledFromCommandLine() || dataset.path->empty() || is_folder(*dataset.path))
+    if (!dataset.is_output || IsCalledFromCommandLine() || !exists(*dataset.path) || is_folder(*dataset.path))
       continue;
-    GDALDatasetUniquePtr result = open_dataset(*dataset.path, GDAL_OF_RASTER);
+    GDALDatasetUniquePtr result = open_dataset(*dataset.path, dataset.is_vector ? GDAL_OF_VECTOR : GDAL_OF_RASTER);
     if (in_memory)
       result.reset(GetGDALDriverManager()->GetDriverByName("MEM")->CreateCopy("", result.get(), FALSE, nullptr,
                                                                               nullptr, nullptr));

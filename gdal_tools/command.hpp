@@ -21,9 +21,12 @@ class Command : public GDALAlgorithm {
   using Argument = GDALInConstructionAlgorithmArg;
   Argument& add_input(const std::string& name, const std::string& help, std::string* path,
                       GDALArgDatasetType kinds = GDAL_OF_RASTER);
-  /// `legend` says how to draw it: classes, probability or image.
-  Argument& add_raster_output(const std::string& name, const std::string& help, std::string* path,
-                              const char* legend);
+  /// `legend` says how to draw it: classes, probability or image for a raster, and outlines for a vector layer.
+  Argument& add_dataset_output(const std::string& name, const std::string& help, std::string* path,
+                               const char* legend);
+  /// A file that is no dataset.
+  Argument& add_file(const std::string& name, const std::string& help, std::string* path, const char* ending,
+                     bool is_output);
   Argument& add_model(const std::string& name, const std::string& help, std::string* path, bool is_output = false);
   template <class T>
   Argument& add_advanced(const std::string& name, const std::string& help, T* value) {
@@ -32,12 +35,18 @@ class Command : public GDALAlgorithm {
 
   /// The positional OUTPUT and GDAL's usual options for it.
   void add_output(OutputOptions& output, const std::string& help, const char* legend);
-  void add_overwrite(bool* overwrite);
+  Argument& add_overwrite(bool* overwrite);
   /// --format, and the text that the command returns.
   void add_text_output(std::string* format, std::string* text);
   void add_read_options(ReadOptions& read, std::vector<std::string>& bands);
   void add_prepare_options(PrepareOptions& prepare, Task task);
+  /// Band names, gain and offset for the second of two inputs, which the options call `role`.
+  void add_second_read_options(ReadOptions& read, const std::string& role, const std::string& of);
+  /// The options that say which class a feature of the input `of` has.
+  void add_class_options(LabelOptions& labels, const char* of, bool for_change);
   void add_label_options(LabelOptions& labels, const char* of, bool for_change);
+  /// What all training takes; `methods` follow auto.
+  void add_lesson_options(TrainOptions& train, std::vector<std::string> methods);
   void add_train_options(TrainOptions& train, Task task);
   void add_run_options(RunOptions& run);
 
@@ -45,6 +54,7 @@ class Command : public GDALAlgorithm {
   struct Dataset {
     std::string* path;
     bool is_output;
+    bool is_vector;
     GDALArgDatasetValue value;
   };
   bool RunImpl(GDALProgressFunc progress, void* progress_data) final;

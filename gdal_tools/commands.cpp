@@ -1,8 +1,9 @@
 #include "commands.hpp"
 
 #include "image_commands.hpp"
+#include "inspect_commands.hpp"
 #include "map_commands.hpp"
-#include "text_commands.hpp"
+
 #include "train_commands.hpp"
 
 namespace fewmap {
@@ -27,8 +28,9 @@ struct TrainGroup final : Group<TrainChangeCommand, TrainSegmentCommand> {
   TrainGroup() : Group(NAME, "Train a model.") {}
 };
 
-using Root = Group<ChangeCommand, SegmentCommand, TrainGroup, ReflectanceCommand, AlignCommand, NormalizeCommand,
-                   EvaluateCommand, InfoCommand>;
+using Root = Group<ChangeCommand, SegmentCommand, TrainGroup, AdaptCommand, TranslateCommand, RefineCommand,
+                   SuggestCommand, TransitionsCommand, ExportCommand, ReflectanceCommand, AlignCommand,
+                   NormalizeCommand, EvaluateCommand, InfoCommand>;
 
 }  // namespace
 }  // namespace fewmap

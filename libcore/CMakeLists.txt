@@ -9,10 +9,13 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 add_subdirectory(model)
 add_subdirectory(learn)
+add_subdirectory(onnx)
 
 file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp geo/*.cpp mapping/*.cpp radiometry/*.cpp)
 add_library(fewmap_core SHARED ${sources} $<TARGET_OBJECTS:fewmap_model>)
-target_include_directories(fewmap_core PUBLIC .)
+target_include_directories(fewmap_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/fewmap>)
+target_compile_features(fewmap_core PUBLIC cxx_std_20)
+set_target_properties(fewmap_core PROPERTIES EXPORT_NAME core)
 target_compile_definitions(fewmap_core PRIVATE FEWMAP_WITH_CUDA=$<BOOL:${TORCH_CUDA_LIBRARY}>)
 target_link_libraries(fewmap_core
   PUBLIC GDAL::GDAL
@@ -20,5 +23,11 @@ target_link_libraries(fewmap_core
           ${CMAKE_DL_LIBS})
 target_compile_definitions(fewmap_core PRIVATE EIGEN_DONT_PARALLELIZE)
 
-install(TARGETS fewmap_core fewmap_learn)
-add_dependencies(product fewmap_core fewmap_learn)
+install(TARGETS fewmap_core EXPORT FewmapTargets)
+install(TARGETS fewmap_learn fewmap_onnx)
+install(DIRECTORY ./ DESTINATION include/fewmap FILES_MATCHING PATTERN "*.hpp")
+install(EXPORT FewmapTargets NAMESPACE Fewmap:: DESTINATION lib/cmake/Fewmap)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(FewmapConfigVersion.cmake VERSION ${FEWMAP_VERSION} COMPATIBILITY SameMinorVersion)
+install(FILES FewmapConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/FewmapConfigVersion.cmake DESTINATION lib/cmake/Fewmap)
+add_dependencies(product fewmap_core fewmap_learn fewmap_onnx)

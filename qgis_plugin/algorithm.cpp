@@ -25,8 +25,8 @@ QString Algorithm::shortHelpString() const {
 
 QString Algorithm::groupId() const {
   const GDALAlgorithmArg* output = command_->GetArg(GDAL_ARG_NAME_OUTPUT);
-  if (output == nullptr) return "inspect";
-  if (metadata(*output, "legend").isEmpty()) return "train";
+  if (output != nullptr && metadata(*output, "file_extension") == "safetensors") return "train";
+  if (output == nullptr || metadata(*output, "legend").isEmpty()) return "inspect";
   return metadata(*output, "legend") == "image" ? "prepare" : "map";
 }
 
@@ -94,6 +94,7 @@ QVariantMap Algorithm::processAlgorithm(const QVariantMap& parameters, QgsProces
                                         QgsProcessingFeedback* feedback) {
   QStringList arguments = words_;
   QVariantMap results;
+  QStringList written;
   // QGIS fills every raster picker with the active layer.
   if (inputs_.size() > 1 && inputs_[0].second.source() == inputs_[1].second.source()) {
     feedback->pushWarning(QObject::tr("The first two inputs are the same layer."));
@@ -114,13 +115,15 @@ QVariantMap Algorithm::processAlgorithm(const QVariantMap& parameters, QgsProces
       throw QgsProcessingException(QObject::tr("%1 is also an input. Choose another name.").arg(text));
     }
     results[name] = text;
+    const bool is_skipped = QFileInfo::exists(text) && parameterAsBoolean(parameters, "SKIP_EXISTING", context);
+    if (argument->GetType() == GAAT_DATASET && !is_skipped) written << text;
     style_when_loaded(text, metadata(*argument, "legend"), context);
   }
-  if (command_->GetArg(GDAL_ARG_NAME_OVERWRITE) != nullptr) arguments << "--overwrite";
+  if (command_->GetArg(GDAL_ARG_NAME_OVERWRITE) != nullptr && !arguments.contains("--skip-existing=true"))
+    arguments << "--overwrite";
   const QString text = run_child(fewmap_program(), arguments, *feedback);
-  const bool is_part_of_picture = !arguments.filter("--bbox=").isEmpty() && inputs_.front().second.in_pixel_space();
-  for (const QVariant& output : is_part_of_picture ? results : QVariantMap()) {
-    to_qgis_pixel_space(output.toString());
+  if (!inputs_.empty() && inputs_.front().second.in_pixel_space()) {
+    for (const QString& output : written) to_qgis_pixel_space(output);
   }
   if (!text.isEmpty()) {
     feedback->pushFormattedMessage("<pre>" + text.toHtmlEscaped() + "</pre>", text);

@@ -1,5 +1,6 @@
 #include "layers.hpp"
 
+#include <ogrsf_frmts.h>
 #include <qgsfileutils.h>
 #include <qgsprocessingparameters.h>
 #include <qgsrasterlayer.h>
@@ -117,11 +118,28 @@ QString InputLayer::write_view(const QgsProcessingContext& context) const try {
   throw QgsProcessingException(error.what());
 }
 
-void to_qgis_pixel_space(const QString& path) {
-  const GdalErrors quiet;
-  const GDALDatasetUniquePtr dataset(GDALDataset::Open(qUtf8Printable(path), GDAL_OF_RASTER | GDAL_OF_UPDATE));
-  if (GDALGeoTransform part; dataset && dataset->GetGeoTransform(part) == CE_None)
+void to_qgis_pixel_space(const QString& path) try {
+  struct Upturn : OGRDefaultGeometryVisitor {
+    using OGRDefaultGeometryVisitor::visit;
+    void visit(OGRPoint* point) override { point->setY(-point->getY()); }
+  };
+  const GdalErrors errors;
+  const GDALDatasetUniquePtr dataset(
+      GDALDataset::Open(qUtf8Printable(path), GDAL_OF_RASTER | GDAL_OF_VECTOR | GDAL_OF_UPDATE));
+  if (!dataset || QFileInfo(path).isDir()) return;
+  const bool in_transaction = dataset->StartTransaction() == OGRERR_NONE;
+  for (OGRLayer* layer : dataset->GetLayers()) {
+    for (const auto& feature : *layer) {
+      Upturn upturn;
+      feature->GetGeometryRef()->accept(&upturn);
+      errors.require(layer->SetFeature(feature.get()) == OGRERR_NONE, "write", path.toStdString());
+    }
+  }
+  if (in_transaction) dataset->CommitTransaction();
+  if (GDALGeoTransform part; dataset->GetRasterCount() > 0 && dataset->GetGeoTransform(part) == CE_None)
     dataset->SetGeoTransform({part[0], 1, 0, -part[3], 0, -1});
+} catch (const std::runtime_error& error) {
+  throw QgsProcessingException(error.what());
 }
 
 }  // namespace fewmap

@@ -38,7 +38,7 @@ class InputLayer {
   QgsFeatureIterator features_;
 };
 
-/// Moves a raster that is a part of an image without georeferencing to where QGIS draws that part of the image.
+/// Moves polygons, or a part of a raster, made from an image without georeferencing to where QGIS draws that image.
 void to_qgis_pixel_space(const QString& path);
 
 }  // namespace fewmap

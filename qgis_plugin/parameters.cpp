@@ -31,6 +31,10 @@ QVariant default_of(const GDALAlgorithmArg& argument) {
 
 Parameter layer_parameter(const GDALAlgorithmArg& argument, const QString& name, const QString& label) {
   const bool optional = !argument.IsRequired();
+  if (argument.IsOutput() && argument.GetDatasetType() == GDAL_OF_VECTOR) {
+    return std::make_unique<QgsProcessingParameterVectorDestination>(
+        name, label, Qgis::ProcessingSourceType::VectorPolygon, QVariant(), optional, !optional);
+  }
   if (argument.IsOutput())
     return std::make_unique<QgsProcessingParameterRasterDestination>(name, label, QVariant(), optional, !optional);
   if (argument.GetDatasetType() == GDAL_OF_RASTER)

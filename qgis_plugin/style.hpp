@@ -4,7 +4,10 @@
 
 namespace fewmap {
 
-/// If the output at `path` is to be loaded, has it drawn as its `legend` (classes or probability) suggests.
+/// In the names and colours of its attribute table.
+void draw_classes(QgsRasterLayer& layer);
+
+/// If the output at `path` is to be loaded, has it drawn as its `legend`  suggests.
 void style_when_loaded(const QString& path, const QString& legend, QgsProcessingContext& context);
 
 }  // namespace fewmap

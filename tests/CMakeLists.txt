@@ -10,6 +10,24 @@ target_compile_definitions(unit_tests PRIVATE FEWMAP_TESTS="${CMAKE_CURRENT_SOUR
 target_link_libraries(unit_tests PRIVATE fewmap_core fewmap_learn GTest::gmock_main OpenMP::OpenMP_CXX)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
+add_executable(convolution_rate EXCLUDE_FROM_ALL bench/convolution_rate.cpp)
+find_package(dnnl CONFIG REQUIRED)
+target_link_libraries(convolution_rate PRIVATE DNNL::dnnl)
+
+# The readers of model files and product metadata, under AddressSanitizer and UndefinedBehaviorSanitizer.
+set(core ${PROJECT_SOURCE_DIR}/libcore)
+find_package(ICU REQUIRED COMPONENTS uc)
+add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/fuzz_readers.cpp)
+foreach(source IN ITEMS model/describe model/graph model/model model/safetensors engine/encoding engine/engine engine/kernels
+                        engine/loops engine/plan geo/files geo/text radiometry/landsat radiometry/planet radiometry/product
+                        radiometry/sensors radiometry/sentinel2 radiometry/stac)
+  target_sources(fuzz_readers PRIVATE ${core}/${source}.cpp)
+endforeach()
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+target_compile_options(fuzz_readers PRIVATE ${sanitizers} -O0 -g1 -D_GLIBCXX_ASSERTIONS)
+target_link_options(fuzz_readers PRIVATE ${sanitizers})
+target_link_libraries(fuzz_readers PRIVATE fewmap_core DNNL::dnnl ICU::uc OpenMP::OpenMP_CXX)
+
 # The installed commands are tested from outside. Trainings use every core, so these run one at a time.
 foreach(folder IN ITEMS geo radiometry mapping gdal_tools)
   list(APPEND folders ${CMAKE_CURRENT_SOURCE_DIR}/${folder})

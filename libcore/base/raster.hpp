@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -11,9 +13,20 @@
 
 namespace fewmap {
 
+/// Spares a large block of memory most of its page faults and address lookups.
+inline void prefer_huge_pages(void* block, std::size_t bytes) {
+  constexpr std::size_t kPage = std::size_t{2} << 20U;
+  if (std::align(kPage, kPage, block, bytes) != nullptr) madvise(block, bytes / kPage * kPage, MADV_HUGEPAGE);
+}
+
 /// Lets a vector grow without clearing memory that is about to be overwritten.
 template <class T>
 struct Uncleared : std::allocator<T> {
+  T* allocate(std::size_t count) {
+    T* block = std::allocator<T>::allocate(count);
+    prefer_huge_pages(block, count * sizeof(T));
+    return block;
+  }
   template <class U>
   void construct(U* /*unused*/) noexcept {}
   template <class U, class V>
@@ -21,6 +34,15 @@ struct Uncleared : std::allocator<T> {
     *place = std::forward<V>(value);
   }
 };
+
+/// Calls `work` with `count`: as a compile-time constant if it is small, so that loops over so few bands unroll.
+template <class Work>
+void with_constant(std::int64_t count, Work work) {
+  const auto any_of = [&]<int... N>() {
+    return ((count == N && (work(std::integral_constant<std::int64_t, N>()), true)) || ...);
+  };
+  if (!any_of.template operator()<1, 2, 3, 4, 5, 6>()) work(count);
+}
 
 /// The pixels of a window, with the bands of each pixel side by side. Coordinates are those of the window.
 template <class T>
@@ -81,14 +103,19 @@ inline constexpr int kMaxBands = 512;
 /// The class with the highest score at each pixel; ties go to the first.
 inline ClassImage best_classes(const Image& scores) {
   ClassImage best(scores.window, 1);
-  const int count = scores.bands;
-  const float* score = scores.values.data();
-  for (std::uint8_t& choice : best.values) {
-    int top = 0;
-    for (int k = 1; k < count; ++k) top = score[k] > score[top] ? k : top;
-    choice = std::isnan(score[0]) ? kUnlabelled : top;
-    score += count;
-  }
+  with_constant(scores.bands, [&](auto count) {
+    const float* __restrict score = scores.values.data();
+    std::uint8_t* __restrict choices = best.values.data();
+    for (std::size_t i = 0, pixels = best.pixels(); i < pixels; ++i, score += count) {
+      int top = std::isnan(score[0]) ? kUnlabelled : 0;
+      float highest = score[0];
+      for (int k = 1; k < count; ++k) {
+        top = score[k] > highest ? k : top;
+        highest = score[k] > highest ? score[k] : highest;
+      }
+      choices[i] = top;
+    }
+  });
   return best;
 }
 

@@ -24,6 +24,12 @@ struct Window {
   [[nodiscard]] bool empty() const { return width <= 0 || height <= 0; }
   [[nodiscard]] std::size_t area() const { return static_cast<std::size_t>(width) * height; }
   [[nodiscard]] Window moved(int dx, int dy) const { return {x + dx, y + dy, width, height}; }
+  [[nodiscard]] Window enlarged(int factor) const {
+    return {x * factor, y * factor, width * factor, height * factor};
+  }
+  [[nodiscard]] bool contains(int column, int row) const {
+    return column >= x && column < right() && row >= y && row < bottom();
+  }
   [[nodiscard]] Window grown(int margin) const {
     return between(x - margin, y - margin, right() + margin, bottom() + margin);
   }

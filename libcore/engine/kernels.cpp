@@ -1,26 +1,54 @@
 #include "engine/kernels.hpp"
 
+#include <span>
+
 namespace fewmap {
 
 using dnnl::memory;
 
-Kernels::Kernels(const Model& model, memory::data_type activations) : graph(model.graph), type(activations) {
-  for (const Node& node : graph.nodes) {
-    if (node.op != Op::conv) continue;
-    if (const auto [place, added] = convolutions_.try_emplace({node.weights, node.norm}); added) {
-      std::tie(place->second.weights, place->second.bias) = folded_convolution(node, model.weights);
-    }
+Kernels::Kernels(const Model& model, Precision precision)
+    : graph(model.graph),
+      floating(floating_type(precision)),
+      encodings(choose_encodings(model, precision)),
+      convolutions_(graph.nodes.size()) {
+  for (int i = 0; i < std::ssize(graph.nodes); ++i) {
+    if (graph.nodes[i].op != Op::conv) continue;
+    std::tie(convolutions_[i].weights, convolutions_[i].bias) = folded_convolution(graph.nodes[i], model.weights);
+    if (precision == Precision::int8) quantise(i);
   }
 }
 
-memory Kernels::weights(const Node& node, int first, const memory::desc& layout) {
+/// Makes the convolution go from stored numbers to stored numbers, with weights that are whole and fit a byte.
+void Kernels::quantise(int index) {
+  const Node& node = graph.nodes[index];
+  Convolution& convolution = convolutions_[index];
+  std::vector<float> quanta;
+  for (const int input : node.inputs) {
+    for (const float quantum : encodings[input].quanta)
+      quanta.insert(quanta.end(), std::size_t{1} * node.kernel * node.kernel, quantum);
+  }
+  for (int out = 0; out < node.channels; ++out) {
+    const std::span filter(&convolution.weights.values[out * quanta.size()], quanta.size());
+    float largest = std::numeric_limits<float>::min() * 127;
+    for (std::size_t i = 0; i < filter.size(); ++i) largest = std::max(largest, std::abs(filter[i] *= quanta[i]));
+    float sum = 0;
+    for (float& weight : filter) sum += weight = std::rint(weight * (127 / largest));
+    const float quantum = encodings[index].quanta[out];
+    const float scale = convolution.scales.emplace_back(largest / 127 / quantum);
+    float& bias = convolution.bias.values[out];
+    bias = (bias / quantum) - (scale * sum * static_cast<float>(encodings[node.inputs.front()].zero));
+  }
+}
+
+memory Kernels::weights(int index, int first, const memory::desc& layout) {
   const std::scoped_lock lock(mutex_);
-  Convolution& convolution = of(node);
+  Convolution& convolution = convolutions_[index];
   for (const auto& [start, packed] : convolution.packed) {
     if (start == first && packed.get_desc() == layout) return packed;
   }
-  const memory::dim area = memory::dim{node.kernel} * node.kernel;
-  const memory::dims strides{convolution.weights.shape[1] * area, area, node.kernel, 1};
+  const int kernel = graph.nodes[index].kernel;
+  const memory::dim area = memory::dim{kernel} * kernel;
+  const memory::dims strides{convolution.weights.shape[1] * area, area, kernel, 1};
   memory plain({layout.get_dims(), memory::data_type::f32, strides}, engine,
                &convolution.weights.values[first * area]);
   memory packed(layout, engine);
@@ -30,8 +58,8 @@ memory Kernels::weights(const Node& node, int first, const memory::desc& layout)
   return convolution.packed.emplace(first, packed)->second;
 }
 
-memory Kernels::bias(const Node& node) {
-  return {{{node.channels}, memory::data_type::f32, memory::format_tag::x}, engine, of(node).bias.values.data()};
+memory Kernels::per_channel(std::vector<float>& values) const {
+  return {{{std::ssize(values)}, memory::data_type::f32, memory::format_tag::x}, engine, values.data()};
 }
 
 }  // namespace fewmap

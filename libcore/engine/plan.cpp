@@ -1,5 +1,9 @@
 #include "engine/plan.hpp"
 
+#include <utility>
+
+#include "engine/loops.hpp"
+
 namespace fewmap {
 namespace {
 
@@ -18,37 +22,52 @@ dnnl::primitive_attr attributes(const dnnl::post_ops& then = {}) {
 }  // namespace
 
 Plan::Plan(Kernels& kernels, int width, int height)
-    : engine_(kernels.engine), stream_(engine_), width_(width), height_(height) {
-  const std::vector<Node>& nodes = kernels.graph.nodes;
-  const std::vector<int> scales = kernels.graph.scales();
-  // Scores stay in fp32 from the last convolution on.
-  const auto head = std::ranges::find(nodes.rbegin(), nodes.rend(), Op::conv, &Node::op).base() - nodes.begin() - 1;
-  for (std::ptrdiff_t i = 0; i < std::ssize(nodes); ++i) {
-    nodes_.push_back(activation(nodes[i].channels, scales[i], i >= head ? kFloat : kernels.type));
-    add_node(nodes[i], nodes_.back(), kernels);
+    : kernels_(kernels),
+      engine_(kernels.engine),
+      stream_(engine_),
+      width_(width),
+      height_(height),
+      scales_(kernels.graph.scales()) {
+  for (int i = 0; i < std::ssize(scales_); ++i) {
+    const Node& node = kernels.graph.nodes[i];
+    nodes_.push_back(activation(node.channels, scales_[i], kernels.encodings[i].type));
+    node.op == Op::input ? add_input(i) : add_node(i);
+    steps_.back().completes = i;
   }
-  output_ = nodes_.back();
   place_buffers();
 }
 
-memory Plan::activation(int channels, int scale, memory::data_type type) const {
-  return {
-      {{1, channels, height_ / scale, width_ / scale}, type, memory::format_tag::nhwc}, engine_, DNNL_MEMORY_NONE};
+memory Plan::activation(int channels, int scale, memory::data_type type, int margin) const {
+  const memory::dims sizes{1, channels, (height_ / scale) + (2 * margin), (width_ / scale) + (2 * margin)};
+  return {{sizes, type, memory::format_tag::nhwc}, engine_, DNNL_MEMORY_NONE};
 }
 
-void Plan::add_node(const Node& node, const memory& target, Kernels& kernels) {
-  const memory::desc to = target.get_desc();
-  if (node.op == Op::input) {
-    const bool as_given = to.get_data_type() == kFloat;
-    inputs_.push_back(as_given ? target : activation(node.channels, 1, kFloat));
-    if (!as_given) add_conversion(inputs_.back(), target);
-    return;
+void Plan::add_input(int index) {
+  const memory target = nodes_[index];
+  const memory::data_type type = target.get_desc().get_data_type();
+  if (type != kFloat) nodes_[index] = activation(kernels_.graph.nodes[index].channels, 1, kFloat);
+  inputs_.push_back(nodes_[index]);
+  if (type == memory::data_type::bf16) {
+    add_step(dnnl::reorder::primitive_desc(inputs_.back(), target, attributes()),
+             {{DNNL_ARG_FROM, inputs_.back()}, {DNNL_ARG_TO, target}});
+    nodes_[index] = target;
+  } else {
+    // In int8 each convolution encodes the image for itself, with its padding.
+    steps_.push_back({[](const Arguments&) {}});
   }
+}
+
+void Plan::add_node(int index) {
+  const Node& node = kernels_.graph.nodes[index];
   const memory source = nodes_[node.inputs.front()];
+  const memory other = nodes_[node.inputs.back()];
+  const memory target = nodes_[index];
   const memory::desc from = source.get_desc();
+  const memory::desc to = target.get_desc();
   Arguments arguments{{DNNL_ARG_SRC, source}, {DNNL_ARG_DST, target}};
+  if (node.inputs.size() == 2) arguments[DNNL_ARG_SRC_1] = other;
   if (node.op == Op::conv) {
-    add_convolution(node, target, kernels);
+    add_convolution(index);
   } else if (node.op == Op::max_pool) {
     add_step(dnnl::pooling_forward::primitive_desc(engine_, kInference, algorithm::pooling_max, from, to, {2, 2},
                                                    {3, 3}, {0, 0}, {1, 1}, {1, 1}, attributes()),
@@ -56,10 +75,17 @@ void Plan::add_node(const Node& node, const memory& target, Kernels& kernels) {
   } else if (node.op == Op::abs_diff) {
     dnnl::post_ops then;
     then.append_eltwise(algorithm::eltwise_abs, 0, 0);
-    const memory other = arguments[DNNL_ARG_SRC_1] = nodes_[node.inputs.back()];
     add_step(
         dnnl::binary::primitive_desc(engine_, algorithm::binary_sub, from, other.get_desc(), to, attributes(then)),
         arguments);
+  } else if (node.op == Op::fuse) {
+    steps_.push_back({[=, share = static_cast<float>(node.share)](const Arguments&) {
+                        fuse_scores(source, other, share, target);
+                      },
+                      arguments});
+  } else if (node.op == Op::bilinear && node.stride == 2 && from.get_data_type() == kFloat &&
+             to.get_data_type() == kFloat) {
+    steps_.push_back({[=](const Arguments&) { double_bilinear(source, target); }, arguments});
   } else {
     const algorithm kind = node.op == Op::nearest ? algorithm::resampling_nearest : algorithm::resampling_linear;
     add_step(dnnl::resampling_forward::primitive_desc(engine_, kInference, kind, from, to, attributes()),
@@ -67,48 +93,63 @@ void Plan::add_node(const Node& node, const memory& target, Kernels& kernels) {
   }
 }
 
-/// Several inputs are never concatenated: each is convolved with its share of the weights and summed in place.
-void Plan::add_convolution(const Node& node, const memory& target, Kernels& kernels) {
-  const memory::dims stride(2, node.stride);
-  const memory::dims padding(2, node.kernel / 2);
+/// Several inputs are never concatenated: each is convolved with its share of the weights, and adds the sum so far.
+void Plan::add_convolution(int index) {
+  const Node& node = kernels_.graph.nodes[index];
+  memory addend = node.add >= 0 ? nodes_[node.add] : memory();
   int first = 0;
-  for (std::size_t part = 0; part < node.inputs.size(); ++part) {
-    const memory source = nodes_[node.inputs[part]];
-    const int channels = kernels.graph.nodes[node.inputs[part]].channels;
+  for (const int input : node.inputs) {
+    const Encoding& encoding = kernels_.encodings[input];
+    const bool in_bytes = encoding.type == memory::data_type::u8;
+    const int channels = kernels_.graph.nodes[input].channels;
+    const bool is_last = first + channels == kernels_.graph.input_channels(node);
+    const memory target = is_last ? nodes_[index] : activation(node.channels, scales_[index], kernels_.floating);
+    memory source = nodes_[input];
+    memory::dims padding(2, node.kernel / 2);
+    if (encoding.zero != 0) {
+      const memory image = std::exchange(source, activation(channels, 1, encoding.type, node.kernel / 2));
+      steps_.push_back(
+          {[=](const Arguments&) { encode_image(image, encoding, source); }, {{DNNL_ARG_DST, source}}});
+      padding = {0, 0};
+    }
     Arguments arguments{{DNNL_ARG_SRC, source}, {DNNL_ARG_DST, target}};
     dnnl::post_ops then;
-    memory::desc bias;
-    if (part > 0) {
-      then.append_sum();
-    } else {
-      bias = (arguments[DNNL_ARG_BIAS] = kernels.bias(node)).get_desc();
-      if (node.add >= 0) {
-        then.append_binary(algorithm::binary_add, nodes_[node.add].get_desc());
-        arguments[DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | DNNL_ARG_SRC_1] = nodes_[node.add];
-      }
+    if (addend) {
+      then.append_binary(algorithm::binary_add, addend.get_desc());
+      arguments[DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | DNNL_ARG_SRC_1] = addend;
     }
-    if (node.relu && part + 1 == node.inputs.size()) then.append_eltwise(algorithm::eltwise_relu, 0, 0);
-    const memory::desc weights({node.channels, channels, node.kernel, node.kernel}, kernels.type,
-                               memory::format_tag::any);
-    const dnnl::convolution_forward::primitive_desc description(engine_, kInference, algorithm::convolution_direct,
-                                                                source.get_desc(), weights, bias, target.get_desc(),
-                                                                stride, padding, padding, attributes(then));
-    arguments[DNNL_ARG_WEIGHTS] = kernels.weights(node, first, description.weights_desc());
+    // Storing as unsigned bytes is a ReLU already.
+    if (node.relu && is_last && target.get_desc().get_data_type() != memory::data_type::u8)
+      then.append_eltwise(algorithm::eltwise_relu, 0, 0);
+    dnnl::primitive_attr settings = attributes(then);
+    if (in_bytes) {
+      settings.set_scales_mask(DNNL_ARG_WEIGHTS, 1);
+      arguments[DNNL_ARG_ATTR_SCALES | DNNL_ARG_WEIGHTS] = kernels_.scales(index);
+    }
+    const memory::desc bias =
+        first == 0 ? (arguments[DNNL_ARG_BIAS] = kernels_.bias(index)).get_desc() : memory::desc();
+    const memory::desc weights({node.channels, channels, node.kernel, node.kernel},
+                               in_bytes ? memory::data_type::s8 : encoding.type, memory::format_tag::any);
+    const dnnl::convolution_forward::primitive_desc description(
+        engine_, kInference, algorithm::convolution_direct, source.get_desc(), weights, bias, target.get_desc(),
+        memory::dims(2, node.stride), padding, padding, settings);
+    arguments[DNNL_ARG_WEIGHTS] = kernels_.weights(index, first, description.weights_desc());
     add_step(description, arguments);
+    addend = target;
     first += channels;
   }
-}
-
-void Plan::add_conversion(const memory& source, const memory& target) {
-  add_step(dnnl::reorder::primitive_desc(source, target, attributes()),
-           {{DNNL_ARG_FROM, source}, {DNNL_ARG_TO, target}});
 }
 
 void Plan::add_step(const dnnl::primitive_desc_base& description, Arguments arguments) {
   if (description.scratchpad_desc().get_size() > 0) {
     arguments[DNNL_ARG_SCRATCHPAD] = memory(description.scratchpad_desc(), engine_, DNNL_MEMORY_NONE);
   }
-  steps_.push_back({dnnl::primitive(description.get()), std::move(arguments)});
+  steps_.push_back(
+      {[primitive = dnnl::primitive(description.get()), stream = stream_](const Arguments& given) mutable {
+         primitive.execute(stream, given);
+         stream.wait();
+       },
+       std::move(arguments)});
 }
 
 void Plan::place_buffers() {
@@ -122,7 +163,8 @@ void Plan::place_buffers() {
   std::vector<Buffer> buffers;
   for (std::size_t step = 0; step < steps_.size(); ++step) {
     for (const auto& [role, data] : steps_[step].arguments) {
-      if (data.get_data_handle() != nullptr || data == output_ || std::ranges::count(inputs_, data) > 0) continue;
+      if (data.get_data_handle() != nullptr || data == nodes_.back() || std::ranges::count(inputs_, data) > 0)
+        continue;
       if (const auto known = std::ranges::find(buffers, data, &Buffer::data); known != buffers.end()) {
         known->last = step;
       } else {
@@ -145,19 +187,22 @@ void Plan::place_buffers() {
   }
 }
 
-Image Plan::run(const Dates& dates, memory& arena) {
+Image Plan::run(const Dates& dates, memory& arena, const Observer& observer) {
   if (!arena || arena.get_desc().get_size() < bytes_) {
     arena = {};
     arena = memory({{static_cast<memory::dim>(bytes_)}, memory::data_type::u8, memory::format_tag::x}, engine_);
+    prefer_huge_pages(arena.get_data_handle(), bytes_);
   }
   for (const auto& [data, offset] : places_)
     data.set_data_handle(static_cast<char*>(arena.get_data_handle()) + offset);
   for (std::size_t i = 0; i < inputs_.size(); ++i)
     inputs_[i].set_data_handle(const_cast<float*>(dates[i].values.data()));
-  Image scores(dates.front().window, static_cast<int>(output_.get_desc().get_dims()[1]));
-  output_.set_data_handle(scores.values.data());
-  for (const Step& step : steps_) step.primitive.execute(stream_, step.arguments);
-  stream_.wait();
+  Image scores(dates.front().window, kernels_.graph.nodes.back().channels);
+  nodes_.back().set_data_handle(scores.values.data());
+  for (const Step& step : steps_) {
+    step.run(step.arguments);
+    if (observer && step.completes >= 0) observer(step.completes, nodes_[step.completes]);
+  }
   return scores;
 }
 

@@ -51,6 +51,11 @@ GDALDatasetUniquePtr open_dataset(const std::string& path, unsigned kinds, CSLCo
   return dataset;
 }
 
+CPLStringList drivers_for(const std::string& path, int kind) {
+  const GdalErrors quiet;
+  return CPLStringList(GDALGetOutputDriversForDatasetName(path.c_str(), kind, true, false));
+}
+
 GDALDatasetUniquePtr translated(GDALDataset& source, const std::string& path, CPLStringList arguments) {
   const GdalErrors errors;
   const std::unique_ptr<GDALTranslateOptions, decltype(&GDALTranslateOptionsFree)> options(

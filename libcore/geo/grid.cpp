@@ -1,10 +1,7 @@
 #include "geo/grid.hpp"
 
-#include <geodesic.h>
-
-#include <numbers>
-
 #include "base/error.hpp"
+#include "geo/ellipsoid.hpp"
 #include "geo/gdal.hpp"
 #include "geo/projection.hpp"
 
@@ -59,24 +56,10 @@ Grid Grid::scaled(Point factor) const {
 
 std::optional<Point> Grid::ground_resolution() const {
   if (crs.empty()) return std::nullopt;
-  const OGRSpatialReference own = spatial_reference(crs);
-  OGRSpatialReference geographic;
-  geographic.CopyGeogCSFrom(&own);
-  const Projection to_geographic(*this, {1, 1, {}, to_wkt(&geographic)});
-  const double degrees = geographic.GetAngularUnits() * 180 / std::numbers::pi;
-  geod_geodesic ellipsoid{};
-  const double inverse_flattening = own.GetInvFlattening();
-  geod_init(&ellipsoid, own.GetSemiMajor(), inverse_flattening == 0 ? 0 : 1 / inverse_flattening);
+  const Ellipsoid ellipsoid(*this);
   const Point centre{width / 2.0, height / 2.0};
-  const auto metres = [&](double dx, double dy) {
-    const Point a = to_geographic(centre);
-    const Point b = to_geographic({centre.x + dx, centre.y + dy});
-    double distance = 0;
-    geod_inverse(&ellipsoid, a.y * degrees, a.x * degrees, b.y * degrees, b.x * degrees, &distance, nullptr,
-                 nullptr);
-    return distance;
-  };
-  const Point size{metres(1, 0), metres(0, 1)};
+  const Point size{ellipsoid.metres(centre, {centre.x + 1, centre.y}),
+                   ellipsoid.metres(centre, {centre.x, centre.y + 1})};
   return size.x > 0 && size.y > 0 ? std::optional(size) : std::nullopt;
 }
 

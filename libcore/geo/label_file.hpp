@@ -23,11 +23,19 @@ struct PlacedLabels {
 };
 inline constexpr float kUnknownClass = -1;
 
+/// A point in pixel coordinates, and a position in a list of classes.
+struct Mark {
+  Point place;
+  int label = 0;
+};
+
 struct LabelFile {
   std::string path;
   std::vector<FoundClass> classes;
   /// Places the labels, which were drawn on `image`, on `grid`.
   std::function<PlacedLabels(const Scene& image, const Grid& grid)> place;
+  /// The features that have a class, in the file's order. Set only where all of them are points.
+  std::function<std::vector<Mark>(const Grid& grid)> points;
 };
 
 /// Codes, a palette or RGB. Nodata is unlabelled. `with_listed` adds the classes that only its attribute table has.

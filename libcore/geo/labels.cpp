@@ -61,7 +61,7 @@ Labels::Labels(const std::vector<std::string>& paths, LabelOptions options, cons
   }
   merge_classes(monitor);
   if (!options_.background.empty()) add_background();
-  if (classes_.empty()) fail("{} holds no labels.", paths.front());
+  if (classes_.empty() && !options_.may_be_empty) fail("{} holds no labels.", paths.front());
   if (std::ssize(classes_) > kMaxClasses) {
     fail("{} has {} classes, over the limit of {}. Is --field right?", paths.front(), classes_.size(), kMaxClasses);
   }
@@ -160,6 +160,7 @@ std::optional<int> Labels::counterpart(int position, const std::vector<Class>& o
 
 /// -1 when nothing in the labels has changed.
 int Labels::changed_position() const {
+  if (classes_.empty()) return -1;
   const std::string names = listed(classes_, &Class::name);
   if (!options_.changed.empty()) {
     if (const auto position = find(options_.changed)) return *position;
@@ -194,6 +195,12 @@ void Labels::match_to(std::vector<Class> known) {
   if (std::ssize(known) > kMaxClasses)
     fail("There are {} classes in all, over the limit of {}.", known.size(), kMaxClasses);
   renumber(std::move(known), moves);
+}
+
+std::vector<Mark> Labels::points(const Grid& grid) const {
+  std::vector<Mark> found = files_.front().points(grid);
+  for (Mark& mark : found) mark.label = positions_.front()[mark.label];
+  return found;
 }
 
 Scene Labels::on(std::size_t file, const Scene& image, const Grid& grid, const Monitor& monitor) const {

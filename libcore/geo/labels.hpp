@@ -10,6 +10,7 @@ struct LabelOptions {
   std::string background;     ///< The class of ground that the labels leave out.
   std::string labelled_area;  ///< Polygons within which `background` applies; by default the labels' extent.
   std::string changed;        ///< The class that means change.
+  bool may_be_empty = false;
   bool are_maps = false;  ///< The files are maps: their codes always count, and so do classes they list but lack.
 };
 
@@ -27,6 +28,8 @@ class Labels {
   /// name otherwise.
   [[nodiscard]] std::optional<int> counterpart(int position, const std::vector<Class>& others) const;
 
+  /// Has classes matched by name from now on.
+  void go_by_names() { numbered_ = false; }
   /// Turns the classes into unchanged and changed.
   void as_change();
   /// Uses the positions of `known`, and appends the classes it lacks.
@@ -34,6 +37,13 @@ class Labels {
 
   /// The labels of the `file`th path, drawn on `image`, as class positions on `grid`.
   [[nodiscard]] Scene on(std::size_t file, const Scene& image, const Grid& grid, const Monitor& monitor) const;
+
+  [[nodiscard]] bool are_points() const {
+    return background_ < 0 &&
+           std::ranges::all_of(files_, [](const LabelFile& file) { return file.points != nullptr; });
+  }
+  /// Those of the first file, if they are points.
+  [[nodiscard]] std::vector<Mark> points(const Grid& grid) const;
 
  private:
   void merge_classes(const Monitor& monitor);

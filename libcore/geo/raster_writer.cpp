@@ -11,8 +11,7 @@ GDALDriver* geotiff() { return GetGDALDriverManager()->GetDriverByName("GTiff");
 
 GDALDriver* choose_driver(const std::string& path, const std::string& name) {
   if (name.empty()) {
-    const GdalErrors quiet;
-    const CPLStringList guesses(GDALGetOutputDriversForDatasetName(path.c_str(), GDAL_OF_RASTER, true, false));
+    const CPLStringList guesses = drivers_for(path, GDAL_OF_RASTER);
     return guesses.empty() ? geotiff() : choose_driver(path, guesses[0]);
   }
   GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(name.c_str());
@@ -76,6 +75,7 @@ RasterWriter::RasterWriter(const std::string& path, const Grid& grid, const std:
     : RasterWriter(path, grid, 1, type_for(classes), format, provenance) {
   codes_.assign(kUnlabelled + 1, free_code(classes));
   GDALRasterBand& band = *dataset_->GetRasterBand(1);
+  in_bytes_ = band.GetRasterDataType() == GDT_Byte;
   const bool has_palette = band.GetRasterDataType() != GDT_Int32;
   GDALColorTable palette;
   GDALDefaultRasterAttributeTable table;
@@ -108,10 +108,14 @@ RasterWriter::~RasterWriter() {
 void RasterWriter::write(const Image& image) { write_values(image.window, image.values.data(), GDT_Float32); }
 
 void RasterWriter::write(const ClassImage& classes) {
-  Raster<int> codes(classes.window, 1);
-  std::ranges::transform(classes.values, codes.values.begin(),
-                         [&](std::uint8_t position) { return codes_[position]; });
-  write_values(codes.window, codes.values.data(), GDT_Int32);
+  const auto write_as = [&]<class Code>(GDALDataType type) {
+    Raster<Code> codes(classes.window, 1);
+    std::ranges::transform(classes.values, codes.values.begin(), [table = codes_.data()](std::uint8_t position) {
+      return static_cast<Code>(table[position]);
+    });
+    write_values(codes.window, codes.values.data(), type);
+  };
+  in_bytes_ ? write_as.operator()<std::uint8_t>(GDT_Byte) : write_as.operator()<int>(GDT_Int32);
 }
 
 void RasterWriter::write_values(const Window& window, const void* values, GDALDataType type) {
@@ -136,6 +140,10 @@ void RasterWriter::close(const Monitor& monitor) {
   finish(std::move(dataset_));
   if (driver_ == geotiff()) return;
   const GDALDatasetUniquePtr source = open_dataset(file_.scratch(), GDAL_OF_RASTER);
+  // Smooth overviews of a map would invent classes.
+  if (EQUAL(driver_->GetDescription(), "COG") && !codes_.empty() &&
+      options_.FetchNameValue("RESAMPLING") == nullptr)
+    options_.AddString("RESAMPLING=NEAREST");
   finish(GDALDatasetUniquePtr(driver_->CreateCopy(file_.path().c_str(), source.get(), TRUE, options_.List(),
                                                   proceed_unless_cancelled, const_cast<Monitor*>(&monitor))));
 }

@@ -51,6 +51,7 @@ class RasterWriter {
   CPLStringList options_;
   GDALDatasetUniquePtr dataset_;
   std::vector<int> codes_;
+  bool in_bytes_ = false;
   std::mutex mutex_;
 };
 

@@ -18,7 +18,9 @@ class ToPixels : public OGRDefaultGeometryVisitor {
     finite &= std::isfinite(pixel.x) && std::isfinite(pixel.y);
     point->setX(pixel.x);
     point->setY(pixel.y);
+    if (on_point) on_point(pixel);
   }
+  std::function<void(Point)> on_point;
   bool finite = true;
 
  private:
@@ -116,6 +118,17 @@ PlacedLabels rasterized(const std::vector<Shape>& shapes, const std::string& crs
            .read = [index](const Window& window) { return index->burn(window); },
            .covers = [index](const Window& window) { return !index->near(window).empty(); }},
           index->extent};
+}
+
+std::vector<Mark> marks(const std::vector<Shape>& shapes, const std::string& crs, const Grid& grid) {
+  const Projection projection({1, 1, {}, crs}, grid);
+  ToPixels visitor(projection);
+  std::vector<Mark> found;
+  for (const Shape& shape : shapes) {
+    visitor.on_point = [&](Point place) { found.push_back({place, static_cast<int>(shape.value)}); };
+    if (shape.value != kUnknownClass) std::unique_ptr<OGRGeometry>(shape.geometry->clone())->accept(&visitor);
+  }
+  return found;
 }
 
 }  // namespace fewmap

@@ -1,5 +1,6 @@
 #include "geo/staged_file.hpp"
 
+#include <cpl_conv.h>
 #include <cpl_vsi.h>
 
 #include <cstring>
@@ -33,6 +34,12 @@ void StagedFile::commit() const {
   move(path());
   // These describe the file that was replaced, and GDAL would apply them to the new one.
   for (const char* sidecar : {".aux.xml", ".ovr", ".msk"}) VSIUnlink((destination_ + sidecar).c_str());
+  for (const char* journal : {"-wal", "-shm"}) {
+    if (extension(destination_) == "gpkg") VSIUnlink((destination_ + journal).c_str());
+  }
+  for (const char* ending : {"prj", "qix", "sbn", "sbx"}) {
+    if (extension(destination_) == "shp") VSIUnlink(CPLResetExtensionSafe(destination_.c_str(), ending).c_str());
+  }
   for (const std::string& sidecar : list_folder(folder_)) move(sidecar);
 }
 

@@ -110,6 +110,9 @@ LabelFile read_vector_labels(const std::string& path, const VectorChoice& choice
         "them",
         path, classless.size(), classless.front());
   }
+  const auto is_point = [](const Shape& shape) { return shape.geometry->getDimension() == 0; };
+  if (std::ranges::all_of(*shapes, is_point))
+    file.points = [shapes, crs = crs_of(layer)](const Grid& grid) { return marks(*shapes, crs, grid); };
   file.place = [shapes, crs = crs_of(layer)](const Scene& /*image*/, const Grid& grid) {
     return rasterized(*shapes, crs, grid);
   };

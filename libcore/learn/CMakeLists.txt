@@ -21,3 +21,7 @@ if(TORCH_CUDA_LIBRARY)
   # Nothing refers to it by name: it registers its kernels when it is loaded.
   target_link_libraries(fewmap_learn PRIVATE -Wl,--push-state,--no-as-needed ${TORCH_CUDA_LIBRARY} -Wl,--pop-state)
 endif()
+
+add_executable(device_check EXCLUDE_FROM_ALL ../../tests/bench/device_check.cpp)
+target_include_directories(device_check PRIVATE ../../tests)
+target_link_libraries(device_check PRIVATE fewmap_learn)

@@ -22,7 +22,7 @@ std::string teach(Session& session) {
   } else if (method == Method::lsst) {
     name = "lsst";
     train_lsst(session);
-  } else if (method == Method::automatic && has_unlabelled && train_self(session)) {
+  } else if (method != Method::supervised && has_unlabelled && train_self(session)) {
     name = "self-training";
   }
   // A method that finds nothing to pseudo-label stops early, and the labels get the rest of the time.
@@ -30,7 +30,7 @@ std::string teach(Session& session) {
   return name;
 }
 
-Model train(const Model& start, const Ground& ground, const Lesson& lesson, const Monitor& monitor) try {
+Model train(const Model& start, const Ground& ground, const Lesson& lesson, const Monitor& monitor) {
   Session session(start, ground, lesson, monitor);
   try {
     return session.finish(teach(session));
@@ -38,6 +38,12 @@ Model train(const Model& start, const Ground& ground, const Lesson& lesson, cons
     if (lesson.checkpoint) lesson.checkpoint(session.snapshot());
     throw;
   }
+}
+
+/// Calls `Function`, and keeps LibTorch's stack traces from the user.
+template <auto Function, class... Arguments>
+std::invoke_result_t<decltype(Function), Arguments...> guarded(Arguments... arguments) try {
+  return Function(arguments...);
 } catch (const c10::Error& error) {
   fail("Training failed: {}", error.what_without_backtrace());
 }
@@ -46,6 +52,14 @@ Model train(const Model& start, const Ground& ground, const Lesson& lesson, cons
 }  // namespace fewmap
 
 const fewmap::Learner* fewmap_learner() {
-  static constexpr fewmap::Learner kLearner{fewmap::train, fewmap::torch_network, fewmap::has_cuda};
+  using namespace fewmap;
+  static constexpr Learner kLearner{guarded<train>,
+                                    torch_network,
+                                    has_cuda,
+                                    guarded<train_clicks>,
+                                    guarded<train_confidence>,
+                                    guarded<learn_clicks>,
+                                    uncertainty_network,
+                                    guarded<train_bridge>};
   return &kLearner;
 }

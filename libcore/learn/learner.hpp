@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "base/monitor.hpp"
-#include "model/network.hpp"
+#include "model/clicks.hpp"
 
 /// All that the rest of Fewmap sees of the learning library, which it loads on first use.
 namespace fewmap {
@@ -26,7 +26,7 @@ struct Ground {
   std::vector<Cell> unlabelled;  ///< Those that are unlabelled in whole or in part, in random order.
 };
 
-enum class Method : std::uint8_t { automatic, supervised, lsst, rcl };
+enum class Method : std::uint8_t { automatic, supervised, lsst, rcl, self_training, bifda };
 
 struct Lesson {
   Method method = Method::automatic;
@@ -38,11 +38,38 @@ struct Lesson {
   bool pretrained = false;  ///< The first layers are already useful, and stay as they are.
   Device device = Device::automatic;
   Precision precision = Precision::automatic;
-  /// Makes the fast network for validation and pseudo-labels on a CPU.
+  /// Makes the device's fastest network, for validation and pseudo-labels.
   std::function<Network(const Model&)> engine;
   /// Receives the state from which an interrupted run can go on.
   std::function<void(const Model&)> checkpoint;
+
+  [[nodiscard]] double seconds_left() const {
+    return std::chrono::duration<double>(deadline - std::chrono::steady_clock::now()).count();
+  }
+  /// A lesson that takes this share of the steps, or of the time that is left now.
+  [[nodiscard]] Lesson part(double share) const {
+    Lesson shorter = *this;
+    shorter.steps = static_cast<std::int64_t>(std::ceil(share * static_cast<double>(steps)));
+    shorter.deadline -= std::chrono::microseconds(std::llround(1e6 * (1 - share) * seconds_left()));
+    return shorter;
+  }
 };
+
+/// A standardised square of a scene, with the clicks on it as labels and what they add to the scores.
+struct ClickedCrop {
+  Dates dates;
+  ClassImage clicks;
+  Image boosts;
+};
+
+/// What BiFDA's second step trains. Each model's levels are those of its input.
+struct Bridge {
+  Model to_target;
+  Model to_source;
+  Model target_segmenter;
+};
+
+enum class Doubt : std::uint8_t { mc_dropout, odin };
 
 struct Learner {
   /// Trains `start`, from `start.history.progress` of the way through the lesson.
@@ -50,6 +77,17 @@ struct Learner {
   /// The model's network on LibTorch.
   Network (*network)(const Model& model, Device device, Precision precision);
   bool (*has_cuda)();
+  /// Each gives the network for one of a trained model's parts.
+  Model (*train_clicks)(const Model& model, const Ground& ground, const Lesson& lesson, const Monitor& monitor);
+  Model (*train_confidence)(const Model& model, const Ground& ground, const Lesson& lesson, const Monitor& monitor);
+  /// DISCA. Crops without clicks hold the rest of the scene in place.
+  Model (*learn_clicks)(const Model& model, const std::vector<ClickedCrop>& crops, const Lesson& lesson,
+                        const Monitor& monitor);
+  /// A network that gives one value for each pixel, which is higher where the model is less sure.
+  Network (*uncertainty)(const Model& model, Doubt method, Device device, Precision precision);
+  /// BiFDA's steps 2 and 3. All of the target's labels are 0, and only say where it has data.
+  Bridge (*train_bridge)(const Bridge& start, const Model& source_segmenter, const Ground& source,
+                         const Ground& target, const Lesson& lesson, const Monitor& monitor);
 };
 
 }  // namespace fewmap

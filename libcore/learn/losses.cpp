@@ -42,4 +42,16 @@ at::Tensor batch_loss(const at::Tensor& scores, const at::Tensor& labels, int tw
   return loss + contrastive_loss(change.narrow(0, 0, twins), change.narrow(0, -twins, twins), in_both);
 }
 
+at::Tensor disca_loss(const at::Tensor& scores, const at::Tensor& first, const at::Tensor& clicks, double pull) {
+  const at::Tensor log_probabilities = scores.log_softmax(1);
+  const at::Tensor misses = at::nll_loss2d(log_probabilities, clicks, {}, at::Reduction::Sum, kUnlabelled);
+  return (misses / clicks.ne(kUnlabelled).sum().clamp_min(1)) +
+         (pull * (log_probabilities.exp() - first).abs().mean());
+}
+
+at::Tensor divergence(const at::Tensor& leader, const at::Tensor& follower) {
+  const at::Tensor wanted = leader.detach().log_softmax(1);
+  return (wanted.exp() * (wanted - follower.log_softmax(1))).sum(1).mean();
+}
+
 }  // namespace fewmap

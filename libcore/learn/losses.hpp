@@ -20,4 +20,12 @@ at::Tensor contrastive_loss(const at::Tensor& real, const at::Tensor& twin, cons
 /// What training minimises: Dice, cross-entropy, and the contrastive loss if the batch ends in `twins`.
 at::Tensor batch_loss(const at::Tensor& scores, const at::Tensor& labels, int twins);
 
+/// DISCA's loss: the mean cross-entropy of the clicked pixels, plus `pull` times the mean distance from the first
+/// probabilities.
+at::Tensor disca_loss(const at::Tensor& scores, const at::Tensor& first, const at::Tensor& clicks, double pull);
+
+/// The mean over pixels of the Kullback-Leibler divergence of `follower` from `leader`, which gets no gradient.
+/// Both are scores.
+at::Tensor divergence(const at::Tensor& leader, const at::Tensor& follower);
+
 }  // namespace fewmap

@@ -26,4 +26,20 @@ double reliability(const ClassImage& reference, const std::vector<ClassImage>& c
 /// The positions of the more reliable half, and of the rest, each from most to least reliable.
 std::pair<std::vector<int>, std::vector<int>> split_by_reliability(const std::vector<double>& reliabilities);
 
+/// DIAL: Lenczner et al. 2022. Learner describes these four.
+Model train_clicks(const Model& model, const Ground& ground, const Lesson& lesson, const Monitor& monitor);
+Model train_confidence(const Model& model, const Ground& ground, const Lesson& lesson, const Monitor& monitor);
+Model learn_clicks(const Model& model, const std::vector<ClickedCrop>& crops, const Lesson& lesson,
+                   const Monitor& monitor);
+Network uncertainty_network(const Model& model, Doubt method, Device device, Precision precision);
+/// The pixel furthest inside the mistakes of `guess`, the first of equals, with its true class. Nothing without a
+/// mistake.
+std::optional<Click> deepest_mistake(const ClassImage& truth, const ClassImage& guess);
+
+/// BiFDA: patent application CN113837191A.
+Bridge train_bridge(const Bridge& start, const Model& source_segmenter, const Ground& source, const Ground& target,
+                    const Lesson& lesson, const Monitor& monitor);
+/// The position of the highest score; the later of equals.
+std::size_t best_checkpoint(const std::vector<double>& scores);
+
 }  // namespace fewmap

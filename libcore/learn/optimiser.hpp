@@ -21,14 +21,10 @@ class Optimiser {
   [[nodiscard]] Model averaged() const;
   /// The mean loss since the last call.
   double take_loss();
-  [[nodiscard]] bool on_gpu() const;
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
-
-/// Calls `work` for 0 to `count` - 1 on LibTorch's threads, which would otherwise spin beside new ones.
-void on_training_threads(int count, const std::function<void(int)>& work);
 
 }  // namespace fewmap

@@ -17,9 +17,10 @@ inline constexpr double kWarmUp = 0.03;
 inline constexpr double kMemory = 0.05;
 
 /// With a pretrained encoder, the layers that training may change. Its first layers suit three bands as they are,
-/// and keeping them saves a quarter of the time; more bands they must learn to tell apart.
+/// and keeping them saves a quarter of the time; more bands they must learn to tell apart, and a narrowed block
+/// must make up for the channels it has lost.
 inline bool learns(const Node& node, std::size_t bands) {
-  return bands > 3 || (node.weights != "conv1" && !node.weights.starts_with("layer1."));
+  return bands > 3 || (node.weights != "conv1" && (!node.weights.starts_with("layer1.") || node.channels < 64));
 }
 
 /// How labelled crops are drawn, and how pseudo-labelled ones are.

@@ -14,7 +14,9 @@ constexpr int kRounds = 3;
 
 bool train_self(Session& session) {
   train_supervised(session, {"Training", kLeastTeacherShare});
-  const double teacher_share = std::max(kLeastTeacherShare, kTeacherEpochs / session.epochs_in_run());
+  // On another sensor, pseudo-labels are the only way to learn the imagery itself.
+  const bool insists = session.lesson.method == Method::self_training;
+  const double teacher_share = std::max(kLeastTeacherShare, insists ? 0 : kTeacherEpochs / session.epochs_in_run());
   if (teacher_share > kMostTeacherShare) {
     session.monitor.log(
         "The labels need all of the time, so nothing is pseudo-labelled; a longer run would do that");

@@ -13,12 +13,6 @@ constexpr double kScoreNoise = 0.02;
 /// Predicting a pixel on the engine costs about this share of training on it.
 constexpr double kPredictionCost = 0.2;
 
-int crop_for(const Ground& ground, const Graph& graph) {
-  int longest = 0;
-  for (const Window& extent : ground.extents) longest = std::max({longest, extent.width, extent.height});
-  return round_up(std::clamp(longest, 32, recipe::kCrop * graph.nodes.back().stride), graph.alignment());
-}
-
 double seconds(std::chrono::steady_clock::duration span) { return std::chrono::duration<double>(span).count(); }
 
 }  // namespace
@@ -38,7 +32,7 @@ Session::Session(const Model& start, const Ground& ground, const Lesson& lesson,
       optimiser_(start, lesson),
       best_(start),
       start_(start.history),
-      crop_(crop_for(ground, start.graph)) {}
+      crop_(crop_for(ground, start.graph, recipe::kCrop)) {}
 
 double Session::progress() const {
   if (lesson.steps > 0) return start_.progress + (static_cast<double>(steps_) / static_cast<double>(lesson.steps));
@@ -122,6 +116,8 @@ void Session::validate(const std::string& stage) {
     verdict_ = std::format(", validation {} {:.1f}", by_change ? "IoU" : "mIoU", 100 * *score);
   }
   monitor.log("{}: step {}, loss {:.3f}{}", status(stage), model.history.steps, loss, verdict_);
+  start_.curve.push_back({model.history.steps, loss, score.value_or(-1)});
+  model.history.curve = start_.curve;
   if (model.history.progress < 1 && lesson.checkpoint) lesson.checkpoint(model);
   if (!score || !best_score_ || *score >= *best_score_ - kScoreNoise) best_ = std::move(model);
   best_score_ = std::max(best_score_, score);
@@ -131,6 +127,7 @@ void Session::validate(const std::string& stage) {
 Model Session::snapshot() const {
   Model model = optimiser_.averaged();
   model.history.steps = start_.steps + steps_;
+  model.history.curve = start_.curve;
   model.history.progress = std::min(progress(), 1.0);
   return model;
 }
@@ -140,29 +137,20 @@ Model Session::finish(const std::string& method) const {
   if (model.history.steps != start_.steps + steps_)
     monitor.log("Keeping step {}, which validated best", model.history.steps);
   model.history.method = method;
+  model.history.curve = start_.curve;
   model.history.progress = 1;
   return model;
 }
 
 std::vector<Sample> Session::draw(const LabelLayer& layer, int count, const Style& style,
                                   const std::function<void(Sample&, Random&)>& prepare) {
-  std::vector<Sample> samples(count);
-  const std::uint64_t seed = random.engine();
-  on_training_threads(count, [&](int i) {
-    Random own(seed + i);
-    samples[i] = draw_crop(ground, layer, best_.levels, crop_, style, own);
-    if (prepare) prepare(samples[i], own);
-    disturb(samples[i], style, own);
-  });
-  return mixed(std::move(samples), style.cut_mix, random);
+  return draw_samples({ground, layer, best_.levels, crop_}, count, style, random, prepare);
 }
 
 Session::Scorer Session::scorer(Model model) const {
   // Cells are small, so the full halo would double the work for a gain that training does not notice.
   model.graph.halo = std::max(model.graph.alignment(), std::min(model.graph.halo, 8));
-  const Predictor predictor(model, optimiser_.on_gpu()
-                                       ? fewmap_learner()->network(model, lesson.device, lesson.precision)
-                                       : lesson.engine(model));
+  const Predictor predictor(model, lesson.engine(model));
   return [this, predictor](const Cell& cell) {
     return predictor.scores(cell.window, ground.extents[cell.scene],
                             [&](const Window& window) { return ground.read(cell.scene, window); });

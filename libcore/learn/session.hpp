@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "learn/drill.hpp"
 #include "learn/optimiser.hpp"
 #include "learn/recipe.hpp"
 

@@ -1,16 +1,12 @@
 #include "learn/torch_graph.hpp"
 
-#include <ATen/Context.h>
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/conv2d.h>
-#include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/max_pool2d.h>
 #include <ATen/ops/upsample_bilinear2d.h>
 #include <ATen/ops/upsample_nearest2d.h>
-
-#include "base/error.hpp"
 
 namespace fewmap {
 namespace {
@@ -39,27 +35,6 @@ std::vector<int> find_twins(const Graph& graph) {
 
 }  // namespace
 
-bool has_cuda() { return at::hasCUDA() && at::detail::getCUDAHooks().deviceCount() > 0; }
-
-Placement::Placement(Device wanted, Precision precision)
-    : device(wanted != Device::cpu && has_cuda() ? at::kCUDA : at::kCPU),
-      type(precision == Precision::bf16 || (precision == Precision::automatic && device.is_cuda()) ? at::kBFloat16
-                                                                                                   : at::kFloat) {
-  if (wanted == Device::cuda && !device.is_cuda()) {
-    fail("--device cuda needs an NVIDIA GPU and a CUDA build of LibTorch, and {} is missing. Use --device cpu.",
-         at::hasCUDA() ? "the GPU" : "one of them");
-  }
-}
-
-at::Tensor to_batch(const std::vector<const Image*>& images, const Placement& placement) {
-  const Image& first = *images.front();
-  const at::Tensor batch =
-      at::empty({std::ssize(images), first.window.height, first.window.width, first.bands}, at::kFloat);
-  auto* next = batch.data_ptr<float>();
-  for (const Image* image : images) next = std::ranges::copy(image->values, next).out;
-  return batch.to(placement.device).to(placement.type).permute({0, 3, 1, 2});
-}
-
 TorchGraph::TorchGraph(const Model& model, const Placement& placement,
                        const std::function<bool(const Node&)>& learns)
     : graph_(model.graph), type_(placement.type), twins_(find_twins(graph_)) {
@@ -83,7 +58,7 @@ TorchGraph::TorchGraph(const Model& model, const Placement& placement,
   }
 }
 
-at::Tensor TorchGraph::forward(const at::Tensor& dates) const {
+at::Tensor TorchGraph::forward(const at::Tensor& dates, const Pass& pass) const {
   std::vector<at::Tensor> own(graph_.nodes.size());
   std::vector<at::Tensor> joint(graph_.nodes.size());
   std::vector<int> last_use(graph_.nodes.size());
@@ -96,7 +71,8 @@ at::Tensor TorchGraph::forward(const at::Tensor& dates) const {
     if (twin < 0 || twin > i) {
       std::vector<at::Tensor> sources;
       for (const int source : node.sources()) sources.push_back(twin < 0 ? own[source] : joint[source]);
-      own[i] = node.op == Op::input ? dates : apply(node, sources);
+      own[i] = node.op == Op::input ? dates.to(type_) : apply(node, sources, pass);
+      if (pass.after) own[i] = pass.after(i, own[i]);
     }
     if (twin > i) {
       joint[i] = own[i];
@@ -111,7 +87,7 @@ at::Tensor TorchGraph::forward(const at::Tensor& dates) const {
   return own.back().to(at::kFloat);
 }
 
-at::Tensor TorchGraph::apply(const Node& node, const std::vector<at::Tensor>& sources) const {
+at::Tensor TorchGraph::apply(const Node& node, const std::vector<at::Tensor>& sources, const Pass& pass) const {
   const at::Tensor& x = sources.front();
   const std::array larger{x.size(2) * node.stride, x.size(3) * node.stride};
   switch (node.op) {
@@ -124,12 +100,18 @@ at::Tensor TorchGraph::apply(const Node& node, const std::vector<at::Tensor>& so
       return at::upsample_bilinear2d(x.to(at::kFloat).contiguous(), larger, false);
     case Op::abs_diff:
       return x.sub(sources[1]).abs();
+    case Op::fuse:
+      return x.softmax(1, at::kFloat)
+          .mul(node.share)
+          .add(sources[1].softmax(1, at::kFloat), 1 - node.share)
+          .add(kLeastProbability)
+          .log();
     default:
-      return convolve(node, sources);
+      return convolve(node, sources, pass);
   }
 }
 
-at::Tensor TorchGraph::convolve(const Node& node, const std::vector<at::Tensor>& sources) const {
+at::Tensor TorchGraph::convolve(const Node& node, const std::vector<at::Tensor>& sources, const Pass& pass) const {
   const at::Tensor x =
       (node.inputs.size() == 1 ? sources.front() : at::cat(at::TensorList(sources.data(), node.inputs.size()), 1))
           .to(type_);
@@ -144,23 +126,25 @@ at::Tensor TorchGraph::convolve(const Node& node, const std::vector<at::Tensor>&
     y = filter(weights, state_.at(node.weights + ".bias").to(type_));
   } else {
     y = at::batch_norm(filter(weights, {}), part(".weight"), part(".bias"), part(".running_mean"),
-                       part(".running_var"), true, 0.1, kNormEpsilon, true);
+                       part(".running_var"), !pass.frozen_statistics, 0.1, kNormEpsilon, true);
   }
   if (node.add >= 0) y.add_(sources.back());
   return node.relu ? y.relu_() : y;
 }
 
+Model with_state(Model model, const TorchGraph::State& state) {
+  for (const auto& [name, tensor] : state) {
+    Tensor& target = model.weights.at(name);
+    at::from_blob(target.values.data(), target.shape, at::kFloat).copy_(tensor.detach());
+  }
+  return model;
+}
+
 Network torch_network(const Model& model, Device device, Precision precision) {
   const Placement placement(device, precision);
-  const auto graph = std::make_shared<const TorchGraph>(model, placement, [](const Node&) { return false; });
-  return [graph, placement](const Dates& dates) {
-    std::vector<const Image*> images;
-    for (const Image& date : dates) images.push_back(&date);
-    const at::Tensor result = graph->forward(to_batch(images, placement))[0].permute({1, 2, 0}).contiguous();
-    Image scores(dates.front().window, static_cast<int>(result.size(2)));
-    at::from_blob(scores.values.data(), result.sizes(), at::kFloat).copy_(result);
-    return scores;
-  };
+  return placement.network([graph = TorchGraph(model, placement, TorchGraph::none)](const at::Tensor& dates) {
+    return graph.forward(dates);
+  });
 }
 
 }  // namespace fewmap

@@ -21,10 +21,10 @@ bool is_batch(const std::string& path) {
 /// Everything else counts as data, so that a damaged image is reported and not passed over.
 bool is_sidecar(const std::string& path) {
   static const std::set<std::string> extensions{
-      "aux",  "cpg", "db",  "dbf",  "gfs", "hdr", "imd",         "ini",      "jgw",     "j2w",
-      "jpgw", "log", "md",  "msk",  "ovr", "pdf", "pgw",         "pngw",     "prj",     "qgs",
-      "qgz",  "qix", "qmd", "qml",  "rpb", "rrd", "safetensors", "sbn",      "sbx",     "shx",
-      "sld",  "sta", "tfw", "tifw", "txt", "wld", "xml",         "gpkg-wal", "gpkg-shm"};
+      "aux", "cpg", "db",   "dbf",  "gfs", "html", "onnx", "checkpoint",  "hdr",     "imd",  "ini",
+      "jgw", "j2w", "jpgw", "log",  "md",  "msk",  "ovr",  "pdf",         "pgw",     "pngw", "prj",
+      "qgs", "qgz", "qix",  "qmd",  "qml", "rpb",  "rrd",  "safetensors", "sbn",     "sbx",  "shx",
+      "sld", "sta", "tfw",  "tifw", "txt", "wld",  "xml",  "gpkg-wal",    "gpkg-shm"};
   return extensions.contains(extension(path)) ||
          (extension(path) == "json" && !is_stac_item(path) && !is_vector_file(path));
 }
@@ -98,8 +98,27 @@ void check_outputs(const std::vector<std::string>& outputs, const std::vector<st
   }
 }
 
+void check_items(std::vector<Item>& items, const std::function<std::vector<std::string>(const Item&)>& outputs_of,
+                 std::vector<std::string> inputs, const OutputOptions& options, const Monitor& monitor) {
+  std::vector<std::string> outputs;
+  inputs.push_back(options.cutline);
+  for (const Item& item : items) {
+    inputs.insert(inputs.end(), item.paths.begin(), item.paths.end());
+    std::ranges::copy(outputs_of(item), std::back_inserter(outputs));
+  }
+  check_outputs(outputs, inputs, options.overwrite || options.skip_existing);
+  if (!options.skip_existing) return;
+  const auto is_done = [&](const Item& item) {
+    return std::ranges::all_of(outputs_of(item),
+                               [](const std::string& path) { return path.empty() || exists(path); });
+  };
+  const std::size_t all = items.size();
+  monitor.log("Skipping {} of {}, which are done", std::erase_if(items, is_done), all);
+}
+
 void run_items(const std::vector<Item>& items, const Monitor& monitor,
                const std::function<void(const Item&, const Monitor&)>& work) {
+  if (items.empty()) return;
   if (items.front().name.empty()) {
     work(items.front(), monitor);
     return;
@@ -118,7 +137,7 @@ void run_items(const std::vector<Item>& items, const Monitor& monitor,
                monitor.part(static_cast<double>(i) / count, static_cast<double>(i + 1) / count).about(item.name));
         } catch (const Cancelled&) {
           throw;
-        } catch (const Error& error) {
+        } catch (const std::exception& error) {
           failures[i] = std::format("\n  {}: {}", item.name, error.what());
         }
       },

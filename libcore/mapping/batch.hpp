@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/monitor.hpp"
+#include "mapping/options.hpp"
 
 /// Folders of inputs: how their files pair up, and how a job runs over them.
 namespace fewmap {
@@ -24,6 +24,11 @@ std::string output_for(const Item& item, const std::string& output, const std::s
 
 /// Refuses an output that is an input or another output, or that exists without `overwrite`. Skips empty paths.
 void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs, bool overwrite);
+
+/// Checks the outputs of all items against each other and the inputs. With `skip_existing`, it first drops the
+/// items whose outputs are all there, and lets the rest replace what they have.
+void check_items(std::vector<Item>& items, const std::function<std::vector<std::string>(const Item&)>& outputs_of,
+                 std::vector<std::string> inputs, const OutputOptions& options, const Monitor& monitor);
 
 /// Runs `work` on each item. A bad one does not stop the rest; the failures are thrown together at the end.
 void run_items(const std::vector<Item>& items, const Monitor& monitor,

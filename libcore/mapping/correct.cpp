@@ -4,7 +4,10 @@
 #include "geo/warp.hpp"
 #include "mapping/band_choice.hpp"
 #include "mapping/batch.hpp"
+#include "mapping/model_files.hpp"
+#include "mapping/predict.hpp"
 #include "mapping/prepare.hpp"
+#include "mapping/runtime.hpp"
 #include "mapping/streaming.hpp"
 #include "radiometry/band_matching.hpp"
 #include "radiometry/histogram.hpp"
@@ -19,14 +22,10 @@ void write_each(const ImageJob& job, const char* task, const Monitor& monitor,
                 const std::function<Scene(const Imagery& input, const Item&, const Monitor&)>& make) {
   std::vector<std::string> inputs{job.input};
   if (!job.reference.empty()) inputs.push_back(job.reference);
-  const std::vector<Item> items = pair_up(inputs, 1);
-  inputs.push_back(job.read.mask);
-  std::vector<std::string> outputs;
-  for (const Item& item : items) {
-    inputs.insert(inputs.end(), item.paths.begin(), item.paths.end());
-    outputs.push_back(output_for(item, job.output.path, job.output.format));
-  }
-  check_outputs(outputs, inputs, job.output.overwrite);
+  std::vector<Item> items = pair_up(inputs, 1);
+  check_items(
+      items, [&](const Item& item) { return std::vector{output_for(item, job.output.path, job.output.format)}; },
+      {job.read.mask, job.model}, job.output, monitor);
   const CacheLimit cache(2 * kCacheBytes);
   run_items(items, monitor, [&](const Item& item, const Monitor& own) {
     write_image(make({item.paths.front(), job.read, own}, item, own),
@@ -94,7 +93,7 @@ void write_normalised(const ImageJob& job, const Monitor& monitor) {
     for (std::size_t i = 0; i < scene.bands.size(); ++i) scene.bands[i].units = model.bands[i].units;
     if (job.method == "histogram") {
       own.log("Histograms matched to {}", reference.name());
-      return histogram_matched(scene, model, own);
+      return with_curves(scene, histogram_curves(scene, model, own));
     }
     const Scene placed = located(model, scene.grid, input.name());
     if (scene.grid.overlap(placed.grid).empty()) {
@@ -108,6 +107,22 @@ void write_normalised(const ImageJob& job, const Monitor& monitor) {
     if (sample.varying.empty())
       fail("{} and {} share too few pixels with data to be normalised.", input.name(), reference.name());
     return rescaled(scene, normalising_lines(sample, own));
+  });
+}
+
+void write_translated(const ImageJob& job, const Monitor& monitor) {
+  const Model model = load_model(job.model);
+  const std::string name = job.direction == "to-source" ? kToSource : kToTarget;
+  if (!model.parts.contains(name))
+    fail("{} has no translators. Only fewmap adapt makes a model that has.", job.model);
+  const Model translator = model.part(name);
+  const Network network = make_network(translator, job.run, monitor);
+  write_each(job, "translate", monitor, [&](const Imagery& input, const Item&, const Monitor& own) {
+    const Prepared prepared =
+        prepare_for(translator, {scene_like(input, translator.bands, job.bands, "The model", own)}, {}, own);
+    const Source result = name == kToSource ? model.source : Source{model.bands, model.levels};
+    return warped(translated(prepared.dates.front(), {translator, network}, result, own), prepared.output,
+                  Resampling::cubic);
   });
 }
 

@@ -13,6 +13,9 @@ struct ImageJob {
   std::vector<std::string> bands;
   std::string method = "auto";  ///< Of normalisation.
   std::string align = "auto";
+  std::string model;
+  std::string direction = "to-source";
+  RunOptions run;
 };
 
 void write_reflectance(const ImageJob& job, const Monitor& monitor);
@@ -20,5 +23,7 @@ void write_reflectance(const ImageJob& job, const Monitor& monitor);
 void write_aligned(const ImageJob& job, const Monitor& monitor);
 /// The input on its own grid, with the reference's radiometry in the bands they share.
 void write_normalised(const ImageJob& job, const Monitor& monitor);
+/// The input as the other sensor of an adapted model would see it.
+void write_translated(const ImageJob& job, const Monitor& monitor);
 
 }  // namespace fewmap

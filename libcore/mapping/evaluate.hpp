@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/confusion.hpp"
+#include "mapping/assessment.hpp"
 #include "mapping/options.hpp"
 
 namespace fewmap {
@@ -9,18 +9,12 @@ struct EvaluateJob {
   std::string map;
   std::string reference;
   LabelOptions label_options;
+  std::string report;
+  std::vector<std::string> images{"", ""};  ///< For the report's pictures; either may be empty.
+  bool overwrite = false;
 };
 
-struct Assessment {
-  std::vector<Class> classes;
-  Confusion confusion;
-  std::int64_t unmapped = 0;  ///< Labelled pixels where the map has no data, which no score counts.
-};
-
-/// One confusion matrix over all the maps that have a reference.
+/// One confusion matrix over all the maps that have a reference. Writes the report if the job names one.
 Assessment evaluate(const EvaluateJob& job, const Monitor& monitor);
-
-/// Scores are percentages in the text and fractions in JSON, where an undefined one is null.
-std::string format_assessment(const Assessment& assessment, bool as_json);
 
 }  // namespace fewmap

@@ -29,13 +29,18 @@ struct OutputOptions {
   std::string format;
   std::vector<std::string> creation_options;
   std::vector<double> bbox;
+  std::string cutline;
+  double min_area = 0;  ///< Square metres, or pixels without a CRS.
   bool overwrite = false;
+  bool skip_existing = false;
 };
 
 struct TrainOptions {
   std::string labels;
   LabelOptions label_options;
   std::string method = "auto";
+  std::string network = "auto";
+  std::string report;
   std::string encoder;     ///< By default the first in the catalogue.
   std::string from_model;  ///< A model to fine-tune.
   double time_limit = 0;   ///< Seconds; with neither this nor `steps`, it follows from the data.

@@ -22,16 +22,6 @@ Point unless_near_one(Point factor) {
   return {snap(factor.x), snap(factor.y)};
 }
 
-ReadOptions for_second_date(const PrepareOptions& options) {
-  ReadOptions read = options.read;
-  const ReadOptions& own = options.read_after;
-  if (!own.band_names.empty()) read.band_names = own.band_names;
-  if (!own.gain.empty()) read.gain = own.gain;
-  if (!own.offset.empty()) read.offset = own.offset;
-  read.mask.clear();  // A pixel masked in one date is missing from the pair.
-  return read;
-}
-
 Grid at_resolution(const Grid& grid, double resolution, const std::string& name, const Monitor& monitor) {
   const std::optional<Point> size = grid.ground_resolution();
   if (!size) {
@@ -60,26 +50,42 @@ bool from_different_sources(const std::vector<Scene>& dates, const Model& model,
 }
 
 /// Normalises one date to the other: the second to the first, unless only the second suits the model.
-void normalise(std::vector<Scene>& dates, const std::string& method, const Model& model, const Monitor& monitor) {
+void normalise(Prepared& prepared, const std::string& method, const Model& model, const Monitor& monitor) {
+  std::vector<Scene>& dates = prepared.dates;
+  Estimates& estimates = prepared.estimates;
   const bool reversed =
       !model.levels.empty() && misfit(dates[0], model, monitor) && !misfit(dates[1], model, monitor);
   const Scene& reference = dates[reversed ? 1 : 0];
   Scene& other = dates[reversed ? 0 : 1];
   if (method == "histogram") {
-    other = histogram_matched(other, reference, monitor);
+    if (estimates.curves.size() != other.bands.size())
+      estimates.curves = histogram_curves(other, reference, monitor);
+    other = with_curves(other, estimates.curves);
     monitor.log("Histograms matched to {}", reference.name);
   } else {
-    other = rescaled(other, normalising_lines({reference, other, monitor}, monitor));
+    if (estimates.lines.size() != other.bands.size())
+      estimates.lines = normalising_lines({reference, other, monitor}, monitor);
+    other = rescaled(other, estimates.lines);
   }
 }
 
 }  // namespace
 
+ReadOptions for_second(const PrepareOptions& options) {
+  ReadOptions read = options.read;
+  const ReadOptions& own = options.read_after;
+  if (!own.band_names.empty()) read.band_names = own.band_names;
+  if (!own.gain.empty()) read.gain = own.gain;
+  if (!own.offset.empty()) read.offset = own.offset;
+  read.mask.clear();  // A pixel masked in one date is missing from the pair.
+  return read;
+}
+
 std::vector<Scene> open_dates(const std::vector<std::string>& paths, const std::vector<Band>& wanted,
                               const PrepareOptions& options, const Monitor& monitor) {
   const Imagery first(paths.front(), options.read, monitor);
   std::optional<Imagery> second;
-  if (paths.size() > 1) second.emplace(paths.back(), for_second_date(options), monitor);
+  if (paths.size() > 1) second.emplace(paths.back(), for_second(options), monitor);
   std::vector<Scene> dates{wanted.empty()
                                ? first.scene(shared_bands(first, second ? &*second : nullptr, options.bands, true))
                                : scene_like(first, wanted, options.bands, "The model", monitor)};
@@ -134,18 +140,24 @@ Affine Overlap::correction_on(const Grid& target) const {
   return to_detail.inverse() * correction * to_detail;
 }
 
-Prepared on_common_grid(std::vector<Scene> dates, double resolution, bool align, const Monitor& monitor) {
+Prepared on_common_grid(std::vector<Scene> dates, double resolution, bool align, const Monitor& monitor,
+                        const Estimates& known) {
   Overlap overlap(dates.front(), dates.back());
   if (dates.size() > 1) {
     if (!overlap.grid.position_in(dates.back().grid) || overlap.grid.window() != dates.front().grid.window()) {
       monitor.log("The overlap is {} x {} pixels, compared at {} x {}", overlap.grid.width, overlap.grid.height,
                   overlap.detail.width, overlap.detail.height);
     }
-    if (align) overlap.co_register(dates.front(), dates.back(), monitor);
+    if (known.correction.size() == overlap.correction.c.size()) {
+      std::ranges::copy(known.correction, overlap.correction.c.begin());
+    } else if (align) {
+      overlap.co_register(dates.front(), dates.back(), monitor);
+    }
   }
   const Grid grid =
       resolution > 0 ? at_resolution(overlap.grid, resolution, dates.front().name, monitor) : overlap.detail;
-  Prepared prepared{.first = dates.front(), .output = overlap.grid};
+  Prepared prepared{.first = dates.front(), .output = overlap.grid, .estimates = known};
+  prepared.estimates.correction.assign(overlap.correction.c.begin(), overlap.correction.c.end());
   for (std::size_t i = 0; i < dates.size(); ++i) {
     // A date that is sharper than the other must lose that detail, or it would look like change.
     const bool too_sharp = has_coarser_pixels(overlap.detail, grid) &&
@@ -166,7 +178,7 @@ std::vector<Linear> normalising_lines(const PairSample& sample, const Monitor& m
 }
 
 Prepared prepare_for(const Model& model, std::vector<Scene> dates, const PrepareOptions& options,
-                     const Monitor& monitor) {
+                     const Monitor& monitor, const Estimates& known) {
   const auto [align, normalize] = resolve(options.harmonisation, model.harmonisation);
   const auto applies = [&](const std::string& step) {
     if (dates.size() == 1 || step == "off" || step == "none") return false;
@@ -178,11 +190,24 @@ Prepared prepare_for(const Model& model, std::vector<Scene> dates, const Prepare
   const bool normalised = applies(normalize);
   if (model.resolution == 0 && !dates.front().grid.crs.empty())
     monitor.log("The model knows no ground resolution, so nothing is resampled");
-  Prepared prepared = on_common_grid(std::move(dates), model.resolution, aligned, monitor);
-  if (normalised) normalise(prepared.dates, normalize, model, monitor);
+  Prepared prepared = on_common_grid(std::move(dates), model.resolution, aligned, monitor, known);
+  if (normalised) normalise(prepared, normalize, model, monitor);
   for (const Scene& date : model.levels.empty() ? std::vector<Scene>() : prepared.dates) {
     if (const auto reason = misfit(date, model, monitor)) fail("{}", *reason);
   }
+  return prepared;
+}
+
+Prepared prepare_label_free(std::vector<Scene> dates, const PrepareOptions& options, const Monitor& monitor,
+                            const Estimates& known) {
+  const auto [align, normalize] = resolve(options.harmonisation, {});
+  Prepared prepared = on_common_grid(std::move(dates), options.resolution, align != "off", monitor, known);
+  if (normalize == "histogram") normalise(prepared, normalize, {}, monitor);
+  if (known.difference.lines.size() == prepared.dates.front().bands.size()) return prepared;
+  const PairSample sample(prepared.dates.front(), prepared.dates.back(), monitor);
+  const bool by_irmad = normalize == "auto" || normalize == "irmad";
+  prepared.estimates.difference = fit_difference(
+      sample, by_irmad ? normalising_lines(sample, monitor) : std::vector<Linear>(sample.bands), monitor);
   return prepared;
 }
 

@@ -1,14 +1,25 @@
 #pragma once
 
 #include "mapping/options.hpp"
+#include "radiometry/histogram.hpp"
+#include "radiometry/label_free.hpp"
 
 /// From files as they come to dates that can be compared pixel by pixel.
 namespace fewmap {
+
+/// What is measured once for a whole pair. A step that finds its member set uses that, and otherwise sets it.
+struct Estimates {
+  std::vector<double> correction;  ///< The six coefficients of Overlap's.
+  std::vector<Curve> curves;
+  std::vector<Linear> lines;
+  Difference difference;
+};
 
 struct Prepared {
   Scene first;               ///< The first input as it was opened, on which labels were drawn.
   Grid output;               ///< Its grid, cropped to the overlap.
   std::vector<Scene> dates;  ///< With the same bands, on one grid.
+  Estimates estimates;
 };
 
 /// Opens one or two dates with the bands of `wanted`, or if that is empty with those they share.
@@ -17,7 +28,8 @@ std::vector<Scene> open_dates(const std::vector<std::string>& paths, const std::
 
 /// Brings the dates onto one grid: at `resolution` metres, or if that is 0 at the coarser date's detail. The second
 /// is co-registered to the first if `align`.
-Prepared on_common_grid(std::vector<Scene> dates, double resolution, bool align, const Monitor& monitor);
+Prepared on_common_grid(std::vector<Scene> dates, double resolution, bool align, const Monitor& monitor,
+                        const Estimates& known = {});
 
 /// How two overlapping scenes with the same bands lie against each other.
 struct Overlap {
@@ -33,12 +45,19 @@ struct Overlap {
 };
 
 /// Lines that take `after` to the radiometry of `before` by IR-MAD, which it logs.
-std::vector<Linear> normalising_lines(const struct PairSample& sample, const Monitor& monitor);
+std::vector<Linear> normalising_lines(const PairSample& sample, const Monitor& monitor);
 
 /// The dates as `model` takes them: its resolution and the harmonisation it was trained with. A model that has
 /// levels refuses values far outside them.
 Prepared prepare_for(const Model& model, std::vector<Scene> dates, const PrepareOptions& options,
-                     const Monitor& monitor);
+                     const Monitor& monitor, const Estimates& known = {});
+
+/// The dates as change without labels takes them, with its difference among the estimates.
+Prepared prepare_label_free(std::vector<Scene> dates, const PrepareOptions& options, const Monitor& monitor,
+                            const Estimates& known);
+
+/// How the second date, or the target of adaptation, is read.
+ReadOptions for_second(const PrepareOptions& options);
 
 /// The options given, completed from `remembered`.
 Harmonisation resolve(const Harmonisation& given, const Harmonisation& remembered);

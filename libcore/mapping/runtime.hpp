@@ -6,16 +6,17 @@
 /// Which library runs a network, and on what.
 namespace fewmap {
 
+/// A function of one of Fewmap's libraries that are loaded on first use.
+void* load_entry(const char* library, const char* name);
+
 /// Loads LibTorch, which is slow, on the first call.
 const Learner& learner();
 
-/// The device and precision that the options mean on this machine; neither is automatic on a CPU.
-std::pair<Device, Precision> placement(const RunOptions& options);
+/// A lesson with the device, precision and engine that the options mean on this machine. Gradients need floating
+/// point, so int8 counts as automatic.
+Lesson lesson_on(const RunOptions& options);
 
 /// oneDNN on a CPU, LibTorch on a GPU.
 Network make_network(const Model& model, const RunOptions& options, const Monitor& monitor);
-
-Model load_model(const std::string& path);
-Model load_model(const std::string& path, Task task);
 
 }  // namespace fewmap

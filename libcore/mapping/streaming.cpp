@@ -1,5 +1,7 @@
 #include "mapping/streaming.hpp"
 
+#include <span>
+
 #include "base/parallel.hpp"
 
 namespace fewmap {
@@ -10,69 +12,66 @@ constexpr int kMaxWorkers = 8;
 /// Striped files need a whole row of tiles in the cache, so their tiles get lower until it fits in this.
 constexpr std::size_t kStripBudget = std::size_t{192} << 20U;
 constexpr int kContextRows = 128;
+constexpr std::size_t kLongestRun = 12;
+
+std::size_t strip_memory(const Scene& scene, int height) {
+  return scene.strip_bytes * std::min(height + kContextRows, scene.grid.height);
+}
 
 }  // namespace
 
-void for_each_tile(const Scene& scene, int size, const char* status, const Monitor& monitor,
-                   const std::function<void(const Window&)>& work) {
+Window first_tile(const Scene& scene, int size) {
   const int width = round_up(size, RasterWriter::kBlock);
   int height = width;
-  const auto strip_memory = [&] { return scene.strip_bytes * std::min(height + kContextRows, scene.grid.height); };
-  while (height > RasterWriter::kBlock && strip_memory() > kStripBudget) height -= RasterWriter::kBlock;
+  while (height > RasterWriter::kBlock && strip_memory(scene, height) > kStripBudget)
+    height -= RasterWriter::kBlock;
+  return {0, 0, width, height};
+}
+
+void for_each_tile(const Scene& scene, int size, const char* status, const Monitor& monitor,
+                   const std::function<void(const Window&)>& work) {
+  const Window tile = first_tile(scene, size);
   // The second worker is often on the next row of tiles already.
-  const CacheLimit cache(strip_memory() * 5 / 4);
-  const std::vector<Window> windows = tiles(scene.grid.window(), width, height);
+  const CacheLimit cache(strip_memory(scene, tile.height) * 5 / 4);
+  const std::vector<Window> windows = tiles(scene.grid.window(), tile.width, tile.height);
   std::atomic<std::size_t> done = 0;
+  // A worker takes a run of neighbours, whose shared blocks it then decodes once. Runs shrink towards the end, so
+  // that all workers finish together. Strips are shared between workers anyway.
+  std::vector<std::span<const Window>> runs;
+  for (std::span rest(windows); !rest.empty(); rest = rest.subspan(runs.back().size())) {
+    runs.push_back(rest.first(std::clamp<std::size_t>(rest.size() / 2 / ThreadBudget::current(), 1,
+                                                      scene.strip_bytes > 0 ? 1 : kLongestRun)));
+  }
   parallel_for(
-      windows.size(),
+      runs.size(),
       [&](std::size_t i) {
-        if (scene.covers(windows[i])) work(windows[i]);
-        monitor.progress(static_cast<double>(++done) / static_cast<double>(windows.size()), status);
+        for (const Window& window : runs[i]) {
+          if (scene.covers(window)) work(window);
+          monitor.progress(static_cast<double>(++done) / static_cast<double>(windows.size()), status);
+        }
       },
       kMaxWorkers);
 }
 
-Scene within_box(const Scene& scene, const std::vector<double>& bbox) {
-  if (bbox.empty()) return scene;
-  const Window part = scene.grid.window_of(bbox);
+Scene within_area(const Scene& scene, const OutputOptions& output, const Monitor& monitor) {
+  Window part = output.bbox.empty() ? scene.grid.window() : scene.grid.window_of(output.bbox);
   if (part.empty()) fail("--bbox lies outside the image, which covers {}.", scene.grid.describe_extent());
-  return cropped(scene, part);
-}
-
-void write_map(const Scene& scores, const std::vector<Class>& classes, const MapFiles& files,
-               const OutputOptions& output, const Provenance& provenance, int tile_size, const Monitor& monitor) {
-  const Scene scene = within_box(scores, output.bbox);
-  const RasterFormat format{output.format, output.creation_options};
-  RasterWriter map(files.map, scene.grid, classes, format, provenance);
-  // Of two classes, the second's probability says everything.
-  const bool is_change = classes == change_classes();
-  std::optional<RasterWriter> chances;
-  if (!files.probability.empty()) {
-    std::vector<Band> bands;
-    for (std::size_t i = is_change ? 1 : 0; i < classes.size(); ++i) bands.push_back({.name = classes[i].name});
-    chances.emplace(files.probability, scene.grid, bands, format, provenance);
-  }
-  std::atomic<bool> any_data = false;
-  for_each_tile(scene, tile_size, "Mapping", monitor, [&](const Window& window) {
-    Image values = scene.read(window);
-    if (has_any_data(values)) any_data = true;
-    map.write(best_classes(values));
-    if (!chances) return;
-    values = probabilities(std::move(values));
-    chances->write(is_change ? select_bands(values, {1}) : values);
-  });
-  if (!any_data) monitor.log("No pixel has data in every input, so the map is empty");
-  map.close(monitor);
-  if (chances) {
-    chances->close(monitor);
-    chances->commit();
-  }
-  map.commit();
+  if (output.cutline.empty()) return cropped(scene, part);
+  const PlacedLabels cutline =
+      read_vector_labels(output.cutline, {.classless = true}, monitor).place(scene, scene.grid);
+  part = part.within(cutline.extent);
+  if (part.empty())
+    fail("{} lies outside the area to write. The image covers {}.", output.cutline, scene.grid.describe_extent());
+  Scene inside = masked(scene, cutline.scene, [](float shape) { return std::isnan(shape); });
+  inside.covers = [covers = scene.covers, touches = cutline.scene.covers](const Window& window) {
+    return touches(window) && covers(window);
+  };
+  return cropped(inside, part);
 }
 
 void write_image(const Scene& scene, const std::string& path, const OutputOptions& output,
                  const Provenance& provenance, const Monitor& monitor) {
-  const Scene part = within_box(scene, output.bbox);
+  const Scene part = within_area(scene, output, monitor);
   RasterWriter writer(path, part.grid, part.bands, {output.format, output.creation_options}, provenance);
   for_each_tile(part, part.band_count() > 16 || part.grid.window().area() < 4'000'000 ? 256 : 1024, "Writing",
                 monitor, [&](const Window& window) { writer.write(part.read(window)); });

@@ -6,6 +6,7 @@
 #include "base/random.hpp"
 #include "geo/cache.hpp"
 #include "geo/labels.hpp"
+#include "mapping/predict.hpp"
 
 namespace fewmap {
 namespace {
@@ -89,11 +90,7 @@ Ground survey(const std::vector<TrainingScene>& scenes, const std::vector<Class>
     std::vector<Scene>& dates = cached.emplace_back();
     for (const Scene& date : scene.dates) dates.push_back(cache.cached(date));
   }
-  ground.read = [cached](int scene, const Window& window) {
-    Dates dates;
-    for (const Scene& date : cached[scene]) dates.push_back(date.read(window));
-    return dates;
-  };
+  ground.read = [cached](int scene, const Window& window) { return read_dates(cached[scene], window); };
   ground.cell_size = choose_cell_size(ground.extents);
 
   std::vector<Cell> all;

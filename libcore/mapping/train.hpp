@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mapping/options.hpp"
+#include "mapping/batch.hpp"
 
 namespace fewmap {
 
@@ -14,6 +14,9 @@ struct TrainJob {
   /// The caller will map the images afterwards, within the same time limit.
   bool then_map = false;
 };
+
+/// Refuses outputs that clash or cannot be written, now and not after the training.
+void check_training_files(const TrainJob& job, const std::vector<Item>& items);
 
 /// While it runs, `output` + ".checkpoint" holds the state from which `resume` goes on.
 Model run(const TrainJob& job, const Monitor& monitor);

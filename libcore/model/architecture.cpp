@@ -39,10 +39,7 @@ class Builder {
   }
 
  private:
-  int add(Node node) {
-    graph_.nodes.push_back(std::move(node));
-    return static_cast<int>(graph_.nodes.size()) - 1;
-  }
+  int add(Node node) { return graph_.add(std::move(node)); }
   [[nodiscard]] int channels(int node) const { return graph_.nodes[node].channels; }
 
   Levels encoder(int bands) {
@@ -91,6 +88,24 @@ class Builder {
 
 Graph build_graph(const std::string& network, int dates, int bands, int classes) {
   return Builder(nlohmann::json::parse(kNetworksJson).at(network)).build(dates, bands, classes);
+}
+
+Graph confidence_graph(Graph graph) {
+  const int head = graph.head();
+  const int scale = graph.scales()[head];
+  int x = graph.nodes[head].inputs.front();
+  graph.nodes.resize(head);
+  for (const int width : {32, 120, 64, 32, 1}) {
+    const std::string name = std::format("{}.{}", kConfidence, std::ssize(graph.nodes) - head);
+    x = graph.add({.op = Op::conv,
+                   .inputs = {x},
+                   .channels = width,
+                   .kernel = std::ssize(graph.nodes) == head ? 1 : 3,
+                   .weights = name,
+                   .relu = width > 1});
+  }
+  if (scale > 1) graph.add({.op = Op::bilinear, .inputs = {x}, .channels = 1, .stride = scale});
+  return graph;
 }
 
 }  // namespace fewmap

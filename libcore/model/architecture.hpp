@@ -8,4 +8,7 @@ namespace fewmap {
 /// names, and a top-down decoder.
 Graph build_graph(const std::string& network, int dates, int bands, int classes);
 
+/// ConfidNet in the place of the graph's head: it gives the log-odds that the predicted class is right.
+Graph confidence_graph(Graph graph);
+
 }  // namespace fewmap

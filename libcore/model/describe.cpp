@@ -4,9 +4,12 @@ namespace fewmap {
 
 std::string describe_model(const Model& model, bool as_json) {
   std::size_t parameters = 0;
-  for (const auto& [name, tensor] : model.weights) parameters += tensor.values.size();
+  for (const auto& [name, shape] : model.graph.tensor_shapes()) parameters += model.weights.at(name).values.size();
   nlohmann::json json = model;
   json.erase("graph");
+  json["quantisation"].erase("ranges");
+  json["parts"] = nlohmann::json::array();
+  for (const auto& [name, graph] : model.parts) json["parts"].push_back(name);
   json["format_version"] = kModelFormat;
   json["network"] = {
       {"parameters", parameters}, {"flop_per_pixel", model.graph.flop_per_pixel()}, {"halo", model.graph.halo}};
@@ -33,6 +36,12 @@ std::string describe_model(const Model& model, bool as_json) {
       "Network: {} parameters, {:.0f} kFLOP a pixel, encoder {}\nTraining: {}, {} steps, seed {}{}\n", parameters,
       model.graph.flop_per_pixel() / 1000, history.encoder, history.method, history.steps, history.seed,
       history.progress < 1 ? std::format(", stopped at {:.0f}%", 100 * history.progress) : "");
+  if (!model.parts.empty())
+    text += "Parts: " + listed(model.parts, [](const auto& part) { return part.first; }) + "\n";
+  if (const Quantisation& int8 = model.quantisation; !int8.ranges.empty()) {
+    text += std::format("int8: {} its check; its worst class agrees with fp32 to an IoU of {:.4f}\n",
+                        int8.passed ? "passed" : "failed", int8.agreement);
+  }
   const auto score = [](const auto& entry) { return std::format("{} {:.4f}", entry.first, entry.second); };
   return text + "Validation: " + (history.validation.empty() ? "none" : listed(history.validation, score)) + "\n";
 }

@@ -34,8 +34,9 @@ int scale_of(const Node& node, const std::vector<Node>& nodes, const std::vector
         node.add < 0 || (scales[node.add] == scale * node.stride && nodes[node.add].channels == node.channels);
     return adds_up ? scale * node.stride : 0;
   }
-  if (node.inputs.size() != (node.op == Op::abs_diff ? 2U : 1U)) return 0;
-  if (node.op == Op::abs_diff) return scale;
+  const bool takes_two = node.op == Op::abs_diff || node.op == Op::fuse;
+  if (node.inputs.size() != (takes_two ? 2U : 1U) || node.share < 0 || node.share > 1) return 0;
+  if (takes_two) return scale;
   return node.op == Op::max_pool ? scale * 2 : scale / node.stride;
 }
 
@@ -56,13 +57,38 @@ std::vector<int> Graph::scales() const {
     if (!between(scale, 1, kMaxScale)) fail("node {} of its network is malformed", result.size());
     result.push_back(scale);
   }
-  if (result.back() != 1) fail("its network does not give a score for each pixel");
+  if (result.back() != 1 || head() < 0) fail("its network does not give a score for each pixel");
+  const std::vector<bool> scores = score_nodes();
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (nodes[i].op == Op::fuse && !scores[i]) fail("node {} of its network is malformed", i);
+  }
   return result;
 }
 
 int Graph::alignment() const { return std::ranges::max(scales()); }
 
 int Graph::dates() const { return static_cast<int>(std::ranges::count(nodes, Op::input, &Node::op)); }
+
+std::vector<bool> Graph::score_nodes() const {
+  std::vector<bool> marked(nodes.size());
+  marked.back() = true;
+  for (std::size_t i = nodes.size(); i-- > 0;) {
+    if (!marked[i] || nodes[i].op == Op::conv) continue;
+    for (const int input : nodes[i].inputs) marked[input] = true;
+  }
+  return marked;
+}
+
+int Graph::head() const {
+  return static_cast<int>(std::ranges::find(nodes.rbegin(), nodes.rend(), Op::conv, &Node::op).base() -
+                          nodes.begin()) -
+         1;
+}
+
+int Graph::add(Node node) {
+  nodes.push_back(std::move(node));
+  return static_cast<int>(nodes.size()) - 1;
+}
 
 int Graph::input_channels(const Node& node) const {
   int channels = 0;
@@ -81,8 +107,7 @@ std::map<std::string, std::vector<std::int64_t>> Graph::tensor_shapes() const {
     if (node.norm.empty()) {
       need(node.weights + ".bias", {node.channels});
     } else {
-      for (const char* part : {".weight", ".bias", ".running_mean", ".running_var"})
-        need(node.norm + part, {node.channels});
+      for (const char* part : kNormParts) need(node.norm + part, {node.channels});
     }
   }
   return shapes;

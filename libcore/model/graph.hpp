@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -21,6 +22,7 @@ enum class Op : std::uint8_t {
   nearest,   ///< Enlarges by `stride`.
   bilinear,  ///< Enlarges by `stride`.
   abs_diff,
+  fuse,  ///< The logarithm of the weighted mean of two sets of scores' probabilities.
 };
 
 struct Node {
@@ -33,13 +35,17 @@ struct Node {
   std::string norm;     ///< Prefix of the batch norm's four tensors, or empty.
   int add = -1;         ///< An earlier node, or -1.
   bool relu = false;
+  double share = 0;  ///< The weight of the first input of `fuse`.
   bool operator==(const Node&) const = default;
 
   /// `inputs`, then `add`.
   [[nodiscard]] std::vector<int> sources() const;
 };
 
+inline constexpr std::array kNormParts{".weight", ".bias", ".running_mean", ".running_var"};
 inline constexpr float kNormEpsilon = 1e-5F;
+/// Added before `fuse` takes the logarithm.
+inline constexpr float kLeastProbability = 1e-12F;
 
 /// A local network: each output pixel depends on a bounded neighbourhood. The last node gives the class scores.
 struct Graph {
@@ -52,6 +58,12 @@ struct Graph {
   /// Inputs have a width and height that are multiples of this.
   [[nodiscard]] int alignment() const;
   [[nodiscard]] int dates() const;
+  /// Marks the last node, and those that reach it through no convolution.
+  [[nodiscard]] std::vector<bool> score_nodes() const;
+  /// The convolution that makes the scores; the later one if there are two.
+  [[nodiscard]] int head() const;
+  /// Returns the position of the new node.
+  int add(Node node);
   [[nodiscard]] int input_channels(const Node& node) const;
   /// The name and shape of every tensor that the graph uses.
   [[nodiscard]] std::map<std::string, std::vector<std::int64_t>> tensor_shapes() const;

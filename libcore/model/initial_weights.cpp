@@ -50,6 +50,42 @@ Tensor widened(const Tensor& rgb, const std::vector<Band>& bands) {
   return wide;
 }
 
+const Tensor& find_tensor(const Weights& encoder, const std::string& name, const std::vector<std::int64_t>& least) {
+  const auto found = encoder.find(name);
+  if (found == encoder.end() || !std::ranges::equal(found->second.shape, least, std::greater_equal())) {
+    fail("it is not a float32 ResNet-18 with timm's names: {} does not fit", name);
+  }
+  return found->second;
+}
+
+/// The `count` channels with the largest batch norm gains, in their order.
+std::vector<int> strongest(const Weights& encoder, const std::string& name, int count) {
+  const std::vector<float>& gains = find_tensor(encoder, name, {count}).values;
+  std::vector<int> channels(gains.size());
+  std::iota(channels.begin(), channels.end(), 0);
+  std::ranges::stable_sort(channels, std::greater(), [&](int channel) { return std::abs(gains[channel]); });
+  channels.resize(count);
+  std::ranges::sort(channels);
+  return channels;
+}
+
+/// These output channels of a tensor, and of a convolution's kernel these input channels.
+Tensor subset(const Weights& encoder, const std::string& name, const std::vector<int>& outputs,
+              const std::vector<int>& inputs = {0}, int kernel = 0) {
+  Tensor part{{std::ssize(outputs), std::ssize(inputs), kernel, kernel}, {}};
+  std::vector<std::int64_t> least{outputs.back() + 1, inputs.back() + 1, kernel, kernel};
+  if (kernel == 0) least.resize(1);
+  part.shape.resize(least.size());
+  const Tensor& whole = find_tensor(encoder, name, least);
+  const std::int64_t area = std::max(kernel * kernel, 1);
+  for (const int out : outputs) {
+    const auto filter = whole.values.begin() + (out * std::ssize(whole.values) / whole.shape[0]);
+    for (const int in : inputs)
+      part.values.insert(part.values.end(), filter + (in * area), filter + ((in + 1) * area));
+  }
+  return part;
+}
+
 }  // namespace
 
 std::vector<EncoderSource> encoder_catalogue() {
@@ -74,23 +110,27 @@ Weights random_weights(const Graph& graph, std::uint64_t seed) {
 }
 
 void load_encoder(Model& model, const Weights& encoder) {
-  for (auto& [name, tensor] : model.weights) {
-    if (name.starts_with("decoder") || name.starts_with("head")) continue;
-    const bool is_stem = name == "conv1.weight";
-    std::vector<std::int64_t> shape = tensor.shape;
-    if (is_stem) shape[1] = 3;
-    const auto found = encoder.find(name);
-    if (found == encoder.end() || found->second.shape != shape)
-      fail("it is not a float32 ResNet-18 with timm's names: {} does not fit", name);
-    tensor = is_stem ? widened(found->second, model.bands) : found->second;
+  // For each node, the encoder's channels that it keeps.
+  std::vector<std::vector<int>> kept;
+  for (const Node& node : model.graph.nodes) {
+    std::vector<int> outputs = node.op == Op::input ? std::vector{0, 1, 2} : kept[node.inputs.front()];
+    if (node.op == Op::conv && !node.weights.starts_with("decoder") && node.weights != "head") {
+      const std::vector<int> inputs = outputs;
+      outputs = node.add >= 0 ? kept[node.add] : strongest(encoder, node.norm + ".weight", node.channels);
+      const Tensor kernel = subset(encoder, node.weights + ".weight", outputs, inputs, node.kernel);
+      model.weights.at(node.weights + ".weight") = node.weights == "conv1" ? widened(kernel, model.bands) : kernel;
+      for (const char* part : kNormParts)
+        model.weights.at(node.norm + part) = subset(encoder, node.norm + part, outputs);
+    }
+    kept.push_back(outputs);
   }
 }
 
 void append_classes(Model& model, const std::vector<Class>& classes, std::uint64_t seed) {
   model.classes = classes;
-  for (auto node = model.graph.nodes.rbegin(); node != model.graph.nodes.rend(); ++node) {
-    node->channels = static_cast<int>(classes.size());
-    if (node->op == Op::conv) break;
+  const std::vector<bool> scores = model.graph.score_nodes();
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    if (scores[i]) model.graph.nodes[i].channels = static_cast<int>(classes.size());
   }
   for (auto& [name, fresh] : random_weights(model.graph, seed)) {
     std::ranges::copy(model.weights.at(name).values, fresh.values.begin());

@@ -16,6 +16,7 @@ std::vector<EncoderSource> encoder_catalogue();
 Weights random_weights(const Graph& graph, std::uint64_t seed);
 
 /// Copies an ImageNet encoder into `model`, widening its first layer from red, green and blue to the model's bands.
+/// A narrower layer takes the encoder's strongest channels.
 void load_encoder(Model& model, const Weights& encoder);
 
 /// Gives `model` more classes after those it has, whose weights stay.

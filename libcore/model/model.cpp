@@ -2,13 +2,22 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "base/raster.hpp"
+#include "model/clicks.hpp"
 #include "model/model_json.hpp"
 #include "model/safetensors.hpp"
 
 namespace fewmap {
 namespace {
+
+void check_bands(const std::vector<Band>& bands, const std::vector<Level>& levels) {
+  if (bands.empty() || bands.size() > kMaxBands || levels.size() != bands.size() ||
+      !std::ranges::all_of(levels, [](const Level& level) { return level.deviation > 0; })) {
+    fail("its list of bands is damaged");
+  }
+}
 
 void check_description(const Model& model) {
   std::set<int> codes;
@@ -17,21 +26,19 @@ void check_description(const Model& model) {
       (model.task == Task::change && model.classes != change_classes())) {
     fail("its list of classes is damaged");
   }
-  if (model.bands.empty() || model.bands.size() > kMaxBands || model.levels.size() != model.bands.size() ||
-      !std::ranges::all_of(model.levels, [](const Level& level) { return level.deviation > 0; })) {
-    fail("its list of bands is damaged");
-  }
+  check_bands(model.bands, model.levels);
+  if (model.parts.contains(kToSource) || model.parts.contains(kToTarget))
+    check_bands(model.source.bands, model.source.levels);
   if (model.resolution < 0 || model.history.progress < 0 || model.history.progress > 1)
     fail("its description is damaged");
 }
 
-void check_network(const Model& model) {
-  const Graph& graph = model.graph;
+void check_network(const Model& model, const Graph& graph, int dates, std::size_t bands, std::size_t outputs) {
   const auto takes_the_bands = [&](const Node& node) {
-    return node.op != Op::input || node.channels == std::ssize(model.bands);
+    return node.op != Op::input || std::cmp_equal(node.channels, bands);
   };
-  if (graph.alignment() < 1 || graph.dates() != (model.task == Task::change ? 2 : 1) ||
-      graph.nodes.back().op == Op::input || graph.nodes.back().channels != std::ssize(model.classes) ||
+  if (graph.alignment() < 1 || graph.dates() != dates || graph.nodes.back().op == Op::input ||
+      std::cmp_not_equal(graph.nodes.back().channels, outputs) ||
       !std::ranges::all_of(graph.nodes, takes_the_bands)) {
     fail("its network does not fit its bands and classes");
   }
@@ -47,7 +54,48 @@ void check_network(const Model& model) {
   }
 }
 
+void check_networks(const Model& model) {
+  const int dates = model.task == Task::change ? 2 : 1;
+  const std::size_t own = model.bands.size();
+  const std::size_t source = model.source.bands.size();
+  check_network(model, model.graph, dates, own, model.classes.size());
+  const std::map<std::string, std::tuple<int, std::size_t, std::size_t>> shapes{{kClicks, {1, kClickChannels, 1}},
+                                                                                {kConfidence, {dates, own, 1}},
+                                                                                {kToSource, {1, own, source}},
+                                                                                {kToTarget, {1, source, own}}};
+  for (const auto& [name, graph] : model.parts) {
+    if (!shapes.contains(name)) fail("its part {} is unknown to this version", name);
+    const auto [inputs, bands, outputs] = shapes.at(name);
+    check_network(model, graph, inputs, bands, outputs);
+    if (name == kClicks && graph.alignment() != 1) fail("its part {} is malformed", name);
+  }
+  const auto fits = [](const std::vector<float>& range, const Node& node) {
+    return std::ssize(range) == node.channels &&
+           std::ranges::all_of(range, [](float top) { return top >= 0 && top < 1e30F; });
+  };
+  const Quantisation& int8 = model.quantisation;
+  if (int8.ranges.empty() ? int8.passed : !std::ranges::equal(int8.ranges, model.graph.nodes, fits))
+    fail("its quantisation is damaged");
+}
+
 }  // namespace
+
+Model Model::part(const std::string& name) const {
+  Model network{.task = task,
+                .classes = classes,
+                .bands = bands,
+                .levels = levels,
+                .resolution = resolution,
+                .graph = parts.at(name)};
+  if (name == kToTarget) std::tie(network.bands, network.levels) = std::tie(source.bands, source.levels);
+  for (const auto& [tensor, shape] : network.graph.tensor_shapes()) network.weights[tensor] = weights.at(tensor);
+  return network;
+}
+
+void Model::set_part(const std::string& name, const Model& network) {
+  parts[name] = network.graph;
+  for (const auto& [tensor, shape] : network.graph.tensor_shapes()) weights[tensor] = network.weights.at(tensor);
+}
 
 std::string encode_model(const Model& model) {
   return encode_safetensors(
@@ -64,7 +112,7 @@ Model decode_model(std::string_view bytes, const std::string& name) try {
   auto model = nlohmann::json::parse(file.metadata["fewmap"]).get<Model>();
   model.weights = std::move(file.tensors);
   check_description(model);
-  check_network(model);
+  check_networks(model);
   return model;
 } catch (const Error& error) {
   fail("Cannot use {} as a model: {}.", name, error.what());

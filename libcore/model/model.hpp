@@ -29,6 +29,14 @@ struct Harmonisation {
 /// grid, sensor or units.
 inline constexpr const char* kAsNeeded = "as-needed";
 
+/// One point of the training curves.
+struct Milestone {
+  std::int64_t step = 0;
+  double loss = 0;
+  double score = -1;  ///< On validation ground; negative when there is none.
+  bool operator==(const Milestone&) const = default;
+};
+
 /// How a model was made.
 struct History {
   std::string method;
@@ -37,8 +45,32 @@ struct History {
   std::uint64_t seed = 0;
   double progress = 1;  ///< Below 1 in the checkpoint of a run that has not finished.
   std::map<std::string, double> validation;
+  std::vector<Milestone> curve;
+  std::string network;
   bool operator==(const History&) const = default;
 };
+
+/// What int8 needs, and how it fared against fp32.
+struct Quantisation {
+  /// For each node, the largest magnitude of each channel. Empty when the model has no int8 form.
+  std::vector<std::vector<float>> ranges;
+  double agreement = 0;  ///< The lowest IoU of any class between the two maps.
+  bool passed = false;
+  bool operator==(const Quantisation&) const = default;
+};
+
+/// The sensor that an adapted model got its labels from.
+struct Source {
+  std::vector<Band> bands;
+  std::vector<Level> levels;
+  bool operator==(const Source&) const = default;
+};
+
+/// The names of a model's parts.
+inline constexpr const char* kClicks = "clicks";
+inline constexpr const char* kConfidence = "confidence";
+inline constexpr const char* kToSource = "to_source";
+inline constexpr const char* kToTarget = "to_target";
 
 struct Model {
   Task task = Task::change;
@@ -49,8 +81,16 @@ struct Model {
   Harmonisation harmonisation;
   History history;
   Graph graph;
-  Weights weights;
+  std::map<std::string, Graph> parts;  ///< Further networks, which mapping does not run.
+  Quantisation quantisation;
+  Source source;
+  Weights weights;  ///< Of the graph and the parts, which may share some.
   bool operator==(const Model&) const = default;
+
+  /// A model whose graph is this part, and whose bands are those that the part takes.
+  [[nodiscard]] Model part(const std::string& name) const;
+  /// Takes the graph of `network` as a part, with its weights.
+  void set_part(const std::string& name, const Model& network);
 };
 
 inline constexpr int kModelFormat = 1;

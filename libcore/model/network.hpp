@@ -8,7 +8,7 @@
 namespace fewmap {
 
 enum class Device : std::uint8_t { automatic, cpu, cuda };
-enum class Precision : std::uint8_t { automatic, fp32, bf16 };
+enum class Precision : std::uint8_t { automatic, fp32, bf16, int8 };
 
 /// One image for each date, of one window.
 using Dates = std::vector<Image>;
@@ -17,6 +17,9 @@ using Dates = std::vector<Image>;
 /// may call it at once.
 using Network = std::function<Image(const Dates&)>;
 
+/// Standardised values stay within this, so that a glint or an overflow does not drown the pixels around it.
+inline constexpr float kStandardLimit = 12;
+
 /// Turns measurements into what a network takes: zero mean and unit deviation in the training imagery, and zero in
 /// every date where any date lacks data. Returns the positions of those pixels.
 std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<Level>& levels);
@@ -24,7 +27,10 @@ std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<Level>& l
 /// Applies a model to windows of a scene, with enough context that the result does not depend on the windows.
 class Predictor {
  public:
-  Predictor(const Model& model, Network network);
+  /// `network` gives `outputs` values for each pixel; by default as many as the model's graph does.
+  Predictor(const Model& model, Network network, int outputs = 0);
+
+  [[nodiscard]] int outputs() const { return outputs_; }
 
   /// Class scores, without data where any date has none. `extent` is the whole scene, which `read` serves.
   [[nodiscard]] Image scores(const Window& window, const Window& extent,
@@ -33,7 +39,7 @@ class Predictor {
  private:
   Network network_;
   std::vector<Level> levels_;
-  int classes_;
+  int outputs_;
   int halo_;
   int alignment_;
 };

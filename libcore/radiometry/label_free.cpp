@@ -39,43 +39,36 @@ MatrixXd half_whitening(const MatrixXd& differences, const PairSample& sample) {
   return matrix_power(scale.asDiagonal() * covariance * scale.asDiagonal(), -0.25) * scale.asDiagonal();
 }
 
-/// The smoothed length of the whitened difference between two dates.
-struct Difference {
-  std::vector<int> bands;
-  std::vector<Linear> lines;
-  Eigen::MatrixXf whitening;
+}  // namespace
 
-  /// The second date's bands start at `first` in `after`.
-  Image operator()(const Image& before, const Image& after, int first) const {
-    const Window& window = before.window;
-    Image length(window, 1);
-    Eigen::MatrixXf planes(window.width, bands.size());
-    Eigen::ArrayXf component(window.width);
-    for (int y = window.y; y < window.bottom(); ++y) {
-      const float* a = before.at(window.x, y);
-      const float* b = after.at(window.x, y) + first;
-      for (Eigen::Index i = 0; i < planes.cols(); ++i) {
-        const auto gain = static_cast<float>(lines[bands[i]].gain);
-        const auto offset = static_cast<float>(lines[bands[i]].offset);
-        for (Eigen::Index x = 0; x < window.width; ++x)
-          planes(x, i) = (gain * b[(x * after.bands) + bands[i]]) + offset - a[(x * before.bands) + bands[i]];
-      }
-      auto sum = Eigen::ArrayXf::Map(length.at(window.x, y), window.width).setZero();
-      for (Eigen::Index i = 0; i < whitening.cols(); ++i) {
-        component.matrix().noalias() = planes * whitening.col(i);
-        sum += component.square();
-      }
-      for (float& value : sum) value = std::sqrt(value);
+Image Difference::operator()(const Image& before, const Image& after, int first) const {
+  const Window& window = before.window;
+  Image length(window, 1);
+  Eigen::MatrixXf planes(window.width, bands.size());
+  Eigen::ArrayXf component(window.width);
+  for (int y = window.y; y < window.bottom(); ++y) {
+    const float* a = before.at(window.x, y);
+    const float* b = after.at(window.x, y) + first;
+    for (Eigen::Index i = 0; i < planes.cols(); ++i) {
+      const auto gain = static_cast<float>(lines[bands[i]].gain);
+      const auto offset = static_cast<float>(lines[bands[i]].offset);
+      for (Eigen::Index x = 0; x < window.width; ++x)
+        planes(x, i) = (gain * b[(x * after.bands) + bands[i]]) + offset - a[(x * before.bands) + bands[i]];
     }
-    return blurred(length);
+    auto sum = Eigen::ArrayXf::Map(length.at(window.x, y), window.width).setZero();
+    for (Eigen::Index i = 0; i < planes.cols(); ++i) {
+      component.matrix().noalias() = planes * Eigen::VectorXf::Map(&whitening[i * bands.size()], planes.cols());
+      sum += component.square();
+    }
+    for (float& value : sum) value = std::sqrt(value);
   }
-};
+  return blurred(length);
+}
 
-/// The difference in units of the threshold.
-Difference calibrate(const PairSample& sample, const std::vector<Linear>& lines, const Monitor& monitor) {
+Difference fit_difference(const PairSample& sample, const std::vector<Linear>& lines, const Monitor& monitor) {
   if (sample.varying.empty()) {
     monitor.log("No band varies in both dates, so nothing is marked as changed");
-    return {{0}, lines, Eigen::MatrixXf::Zero(1, 1)};
+    return {{0}, lines, {0}};
   }
   const VectorXd prior = weight_vector(sample);
   const MatrixXd before = date_matrix(sample, 0);
@@ -86,7 +79,8 @@ Difference calibrate(const PairSample& sample, const std::vector<Linear>& lines,
   const MatrixXd spread = Moments(before, prior).covariance;
   const VectorXd scale = (spread.diagonal().array() + 1e-30).rsqrt();
   const MatrixXd whitening = half_whitening(scale.asDiagonal() * (after - before), sample) * scale.asDiagonal();
-  Difference difference{sample.varying, lines, whitening.transpose().cast<float>()};
+  const Eigen::MatrixXf columns = whitening.transpose().cast<float>();
+  Difference difference{sample.varying, lines, {columns.data(), columns.data() + columns.size()}};
 
   const auto contrast_of = [&](const MatrixXd& covariance) {
     return std::sqrt(MatrixXd(whitening * covariance).cwiseProduct(whitening).sum());
@@ -101,17 +95,14 @@ Difference calibrate(const PairSample& sample, const std::vector<Linear>& lines,
       "Label-free change in {} bands: the threshold is {:.2f} times the scene's contrast, and the median "
       "difference {:.2f} times",
       sample.varying.size(), threshold / contrast, noise / contrast);
-  difference.whitening /= static_cast<float>(threshold);
+  for (float& value : difference.whitening) value /= static_cast<float>(threshold);
   return difference;
 }
 
-}  // namespace
-
-Scene label_free_scores(const Scene& before, const Scene& after, const std::vector<Linear>& lines,
-                        const PairSample& sample, const Monitor& monitor) {
+Scene label_free_scores(const Scene& before, const Scene& after, const Difference& difference) {
   Scene scores = stacked({before, after});
   scores.bands.assign(2, {});
-  scores.read = [before, after, difference = calibrate(sample, lines, monitor)](const Window& window) {
+  scores.read = [before, after, difference](const Window& window) {
     Image result(window, 2);
     // Pieces this small stay in the processor's cache from reading to scoring.
     for (const Window& piece : tiles(window, 1024, 128)) {

@@ -2,12 +2,24 @@
 
 #include "radiometry/pair_sample.hpp"
 
+/// Change without labels: ground has changed where the smoothed, partly whitened difference exceeds the scene's own
+/// contrast.
 namespace fewmap {
 
-/// Scores for unchanged and changed, without labels. `lines` take `after` to the radiometry of `before`, and
-/// `sample` is of the two as they are. Ground has changed where the smoothed, partly whitened difference exceeds
-/// the scene's own contrast.
-Scene label_free_scores(const Scene& before, const Scene& after, const std::vector<Linear>& lines,
-                        const PairSample& sample, const Monitor& monitor);
+/// The length of the difference between two dates, in units of the threshold.
+struct Difference {
+  std::vector<int> bands;
+  std::vector<Linear> lines;     ///< They take the second date to the radiometry of the first.
+  std::vector<float> whitening;  ///< A square matrix over `bands`, column by column.
+
+  /// The second date's bands start at `first` in `after`.
+  Image operator()(const Image& before, const Image& after, int first) const;
+};
+
+/// `sample` is of the two dates as they are.
+Difference fit_difference(const PairSample& sample, const std::vector<Linear>& lines, const Monitor& monitor);
+
+/// Scores for unchanged and changed.
+Scene label_free_scores(const Scene& before, const Scene& after, const Difference& difference);
 
 }  // namespace fewmap

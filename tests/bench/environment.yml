@@ -6,6 +6,8 @@ dependencies:
   - pytorch=*=cpu*
   - segmentation-models-pytorch
   - safetensors
+  - onnx
+  - onnxruntime=*=*cpu*
   - gdal
   - pip
   - pip:

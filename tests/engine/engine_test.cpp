@@ -15,7 +15,7 @@ class Engine : public testing::TestWithParam<std::tuple<const char*, int, int>> 
 TEST_P(Engine, AgreesWithLibTorch) {
   const auto [name, count, bands] = GetParam();
   Random random(bands);
-  const Model model = random_model(name, count, bands, random);
+  Model model = random_model(name, count, bands, random);
   const Network reference = fewmap_learner()->network(model, Device::cpu, Precision::fp32);
   const Network exact = cpu_network(model, Precision::fp32);
   const Network fast = cpu_network(model, Precision::automatic);
@@ -28,11 +28,14 @@ TEST_P(Engine, AgreesWithLibTorch) {
     const float size = largest_difference(expected, Image(window, expected.bands, 0));
     EXPECT_LT(largest_difference(exact(dates), expected), 1e-4 * size);
     EXPECT_LT(largest_difference(fast(dates), expected), 0.04 * size);
+    if (!cpu_has(Precision::int8)) continue;
+    model.quantisation.ranges = measure_ranges(model, 1, [&](std::size_t) { return dates; });
+    EXPECT_LT(largest_difference(cpu_network(model, Precision::int8)(dates), expected), 0.06 * size);
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Networks, Engine,
-                         testing::Combine(testing::Values("standard", "fine", "local"), testing::Values(1, 2),
+                         testing::Combine(testing::Values("standard", "light", "fine", "local"), testing::Values(1, 2),
                                           testing::Values(1, 3, 13)));
 
 TEST(EngineThreads, TrainingKeepsItsThreadsAfterAPrediction) {

@@ -12,19 +12,6 @@ from support.files import box, describe, read, write, write_features
 QUICK = {"ENCODER": "none", "STEPS": 1, "METHOD": "supervised"}
 
 
-@pytest.fixture(scope="session")
-def plugin(tmp_path_factory):
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    application = core.QgsApplication([], False, str(tmp_path_factory.mktemp("profile")))
-    application.initQgis()
-    loaded = __import__("fewmap").classFactory(None)
-    loaded.initGui()
-    yield loaded
-    loaded.unload()
-    core.QgsProject.instance().clear()
-    application.exitQgis()
-
-
 class Feedback(core.QgsProcessingFeedback):
     def __init__(self):
         super().__init__()
@@ -202,3 +189,10 @@ def test_a_missing_or_crashed_program_is_one_message(run, place, monkeypatch, sc
 def test_the_commands_own_error_is_the_message(run, place, change_model):
     with pytest.raises(core.QgsProcessingException, match="is a change model"):
         run("segment", IMAGE=place.before, MODEL=change_model)
+
+
+def test_polygons_of_an_image_without_georeferencing_lie_on_it(run, place, cover_model):
+    image = core.QgsRasterLayer(str(write(Path("plain.tif").resolve(), place.image, transform=None)))
+    polygons = run("segment", IMAGE=image, MODEL=cover_model, POLYGONS=Path("p.gpkg").resolve())["POLYGONS"]
+    regions = [feature.geometry() for feature in core.QgsVectorLayer(polygons).getFeatures()]
+    assert core.QgsGeometry.collectGeometry(regions).boundingBox() == image.extent()

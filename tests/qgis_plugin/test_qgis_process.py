@@ -7,7 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.command import fewmap, run
-from support.files import box, read, write, write_features
+from support.files import box, point, read, read_features, write, write_features
+
+MODEL = (".safetensors", Path.read_bytes)
+FILES = {
+    "train": MODEL,
+    "adapt": MODEL,
+    "export": (".onnx", Path.read_bytes),
+    "suggest": (".gpkg", lambda path: [patch["score"] for patch in read_features(path)]),
+}
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +39,7 @@ def results(qgis_process, algorithm, inputs):
 
 def test_every_algorithm_gives_what_the_shell_gives(qgis_process, place, cover_model, change_model):
     before = Path(shutil.copy(place.before, "Thüringen 测试 a,b $(c).tif")).resolve()
+    clicks = write_features(Path("clicks.gpkg").resolve(), [(point(9, 9), 2)])
     quick = {"encoder": "none", "steps": 2}
     cases = {
         "change": {
@@ -47,6 +56,12 @@ def test_every_algorithm_gives_what_the_shell_gives(qgis_process, place, cover_m
         "normalize": {"input": place.after, "reference": before, "method": "histogram"},
         "evaluate": {"map": place.change, "reference": place.change, "format": "json"},
         "info": {"model": cover_model},
+        "export": {"model": cover_model},
+        "adapt": {"source": before, "labels": place.cover, "target": place.after, **quick},
+        "translate": {"image": before, "model": Path("adapt.safetensors").resolve()},
+        "refine": {"image": before, "model": cover_model, "clicks": clicks},
+        "suggest": {"image": before, "model": cover_model, "count": 5},
+        "transitions": {"map1": place.cover, "map2": place.change},
     }
     listed = json.loads(qgis_process("--json", "list").stdout)["providers"]["fewmap"]["algorithms"]
     assert set(listed) == {f"fewmap:{name}" for name in cases}
@@ -58,7 +73,7 @@ def test_every_algorithm_gives_what_the_shell_gives(qgis_process, place, cover_m
         if name in ("evaluate", "info"):
             assert results(qgis_process, f"fewmap:{name}", inputs)["OUTPUT_STRING"] == run(*command).stdout
             continue
-        ending, content = (".safetensors", Path.read_bytes) if name.startswith("train") else (".tif", read)
+        ending, content = FILES.get(name.split("_")[0], (".tif", read))
         fewmap(*command, "--output", name + ending)
         output = results(qgis_process, f"fewmap:{name}", inputs | {"OUTPUT": Path(f"qgis_{name}{ending}").resolve()})[
             "OUTPUT"

@@ -84,3 +84,14 @@ def pure_squares(classes: Array, wanted: int, side: int) -> list[tuple[int, int]
     rows, columns = (size // side for size in classes.shape)
     pure = (classes[: rows * side, : columns * side] == wanted).reshape(rows, side, columns, side).all(axis=(1, 3))
     return [(int(x) * side, int(y) * side) for y, x in np.argwhere(pure)]
+
+
+def point(x: float, y: float, transform: Sequence[float] = TRANSFORM) -> str:
+    """The centre of a pixel as WKT on the ground."""
+    return "POINT({} {})".format(*gdal.ApplyGeoTransform(transform, x + 0.5, y + 0.5))
+
+
+def read_features(path: Path | str) -> list[dict[str, Any]]:
+    """Each feature's fields, and its normalised `geometry`."""
+    with ogr.Open(path) as dataset:
+        return [item.items() | {"geometry": item.geometry().Normalize()} for item in dataset.GetLayer()]

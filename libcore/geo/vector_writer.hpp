@@ -1,0 +1,40 @@
+#pragma once
+
+#include <ogrsf_frmts.h>
+
+#include <variant>
+
+#include "geo/gdal.hpp"
+#include "geo/grid.hpp"
+#include "geo/staged_file.hpp"
+
+namespace fewmap {
+
+/// Writes one layer, in the OGR format of the path's extension. Nothing appears under its name before commit().
+class VectorWriter {
+ public:
+  using Value = std::variant<GIntBig, double, std::string>;
+  /// A field's name, and a value of its type.
+  using Fields = std::vector<std::pair<std::string, Value>>;
+
+  /// Polygons that lie on `grid`, or without one a table.
+  VectorWriter(const std::string& path, const Fields& fields, const std::optional<Grid>& grid);
+  VectorWriter(const VectorWriter&) = delete;
+  VectorWriter& operator=(const VectorWriter&) = delete;
+  ~VectorWriter();
+
+  /// `polygon` is in the grid's pixel coordinates.
+  void add(const std::vector<Value>& values, std::unique_ptr<OGRPolygon> polygon = nullptr);
+  void close();
+  void commit() const { file_.commit(); }
+
+ private:
+  StagedFile file_;
+  Affine transform_;
+  bool for_spreadsheets_ = false;
+  bool in_transaction_ = false;
+  GDALDatasetUniquePtr dataset_;
+  OGRLayer* layer_ = nullptr;
+};
+
+}  // namespace fewmap

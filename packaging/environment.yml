@@ -1,0 +1,6 @@
+name: fewmap-packager
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build

@@ -1,0 +1,47 @@
+context:
+  version: "0.1.0"
+
+recipe:
+  name: fewmap
+  version: ${{ version }}
+
+source:
+  path: ..
+
+about:
+  summary: Change and land-cover maps from few labels, on an ordinary CPU
+
+outputs:
+  - package:
+      name: fewmap
+    build:
+      script: sh packaging/build.sh commands
+    requirements:
+      build: [cxx-compiler, cmake, ninja]
+      host: [libgdal-core 3.12.*, proj, libtorch 2.10.* cpu_mkl*, onednn, eigen, icu, openssl, libprotobuf, libabseil, zlib, nlohmann_json]
+      run:
+        - libgdal-core 3.12.*
+        - libgdal-jp2openjpeg
+        - ${{ pin_compatible('onednn', upper_bound='x') }}
+      ignore_run_exports:
+        from_package: [eigen, zlib]
+    tests:
+      - script: [fewmap --version, gdal fewmap change --help]
+    about:
+      license: MIT
+      license_file: LICENSE
+
+  - package:
+      name: fewmap-qgis
+    build:
+      script: sh packaging/build.sh plugin
+    requirements:
+      build: [cxx-compiler, cmake, ninja]
+      host: ["${{ pin_subpackage('fewmap', exact=True) }}", qgis 3.44.*]
+      run:
+        - ${{ pin_subpackage('fewmap', exact=True) }}
+        - ${{ pin_compatible('qgis', upper_bound='x.x') }}
+        - libopenblas
+    about:
+      license: GPL-2.0-or-later
+      license_file: qgis_plugin/LICENSE

@@ -1,0 +1,95 @@
+#include "click_panel.hpp"
+
+#include <qgsproject.h>
+
+#include <QFormLayout>
+
+namespace fewmap {
+namespace {
+constexpr const char* kScope = "Fewmap";
+}  // namespace
+
+ClickPanel::ClickPanel() {
+  image->setFilters(Qgis::LayerFilter::RasterLayer);
+  after->setFilters(Qgis::LayerFilter::RasterLayer);
+  after->setAllowEmptyLayer(true, tr("None: land cover"));
+  after->setLayer(nullptr);
+  clicks->setFilters(Qgis::LayerFilter::PointLayer);
+  clicks->setAllowEmptyLayer(true, tr("A new layer"));
+  clicks->setLayer(nullptr);
+  model->setFilter(tr("Models (*.safetensors)"));
+  start->setCheckable(true);
+  classes->setFocusPolicy(Qt::NoFocus);
+  opacity->setRange(0, 100);
+  opacity->setValue(50);
+  status->setTextFormat(Qt::PlainText);
+  status->setWordWrap(true);
+  status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  undo->setToolTip("Ctrl+Z");
+  redo->setToolTip("Ctrl+Shift+Z");
+  learn->setToolTip(tr("Carries the corrections to similar ground, in a copy of the model"));
+  for (const auto& [widget, name] : std::initializer_list<std::pair<QWidget*, const char*>>{{image, "image"},
+                                                                                            {after, "after"},
+                                                                                            {model, "model"},
+                                                                                            {clicks, "clicks"},
+                                                                                            {start, "start"},
+                                                                                            {classes, "classes"},
+                                                                                            {opacity, "opacity"},
+                                                                                            {undo, "undo"},
+                                                                                            {redo, "redo"},
+                                                                                            {next, "next"},
+                                                                                            {learn, "learn"},
+                                                                                            {save, "save"},
+                                                                                            {status, "status"}}) {
+    widget->setObjectName(name);
+  }
+
+  auto* history = new QHBoxLayout;
+  history->addWidget(undo);
+  history->addWidget(redo);
+  auto* form = new QFormLayout(this);
+  form->addRow(tr("Image"), image);
+  form->addRow(tr("Later image"), after);
+  form->addRow(tr("Model"), model);
+  form->addRow(tr("Clicks"), clicks);
+  form->addRow(start);
+  form->addRow(classes);
+  form->addRow(tr("Opacity"), opacity);
+  form->addRow(history);
+  for (QWidget* row : std::initializer_list<QWidget*>{next, learn, save, status}) form->addRow(row);
+}
+
+void ClickPanel::show_classes(const std::vector<Class>& items) const {
+  const int chosen = std::clamp(classes->currentRow(), 0, std::max(0, static_cast<int>(items.size()) - 1));
+  classes->clear();
+  for (const Class& item : items) {
+    QPixmap swatch(16, 16);
+    swatch.fill(QColor(item.colour));
+    const int key = classes->count() + 1;
+    classes->addItem(
+        new QListWidgetItem(swatch, item.name.c_str() + (key <= 9 ? tr("   (key %1)").arg(key) : QString())));
+  }
+  classes->setCurrentRow(chosen);
+}
+
+void ClickPanel::store(const QString& learnt_model) const {
+  QgsProject& project = *QgsProject::instance();
+  for (const QgsMapLayerComboBox* box : {image, after, clicks}) {
+    project.writeEntry(kScope, box->objectName(),
+                       box->currentLayer() != nullptr ? box->currentLayer()->id() : QString());
+  }
+  project.writeEntry(kScope, "model", project.writePath(model->filePath()));
+  project.writeEntry(kScope, "learnt", project.writePath(learnt_model));
+}
+
+QString ClickPanel::restore() const {
+  const QgsProject& project = *QgsProject::instance();
+  const auto path = [&](const char* key) { return project.readPath(project.readEntry(kScope, key)); };
+  if (path("model").isEmpty()) return {};
+  for (QgsMapLayerComboBox* box : {image, after, clicks})
+    box->setLayer(project.mapLayer(project.readEntry(kScope, box->objectName())));
+  model->setFilePath(path("model"));
+  return path("learnt");
+}
+
+}  // namespace fewmap

@@ -1,0 +1,80 @@
+#include "live_map.hpp"
+
+#include <cpl_multiproc.h>
+
+#include "base/parallel.hpp"
+#include "mapping/model_files.hpp"
+
+namespace fewmap {
+
+LiveMap::LiveMap(const std::vector<std::string>& dates, const std::string& model, Listener listener)
+    : listener_(std::move(listener)), thread_([=, this] { serve(dates, model); }) {}
+
+LiveMap::~LiveMap() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  work_.notify_one();
+  thread_.join();
+}
+
+void LiveMap::set_clicks(std::vector<Click> clicks) {
+  const std::scoped_lock lock(mutex_);
+  clicks_ = std::move(clicks);
+  work_.notify_one();
+}
+
+void LiveMap::want(std::vector<Window> tiles) {
+  const std::scoped_lock lock(mutex_);
+  wanted_ = std::move(tiles);
+  std::erase_if(done_, [&](const Window& tile) { return std::ranges::count(wanted_, tile) == 0; });
+  work_.notify_one();
+}
+
+std::vector<Window> LiveMap::next_windows(Corrector& corrector) {
+  std::unique_lock lock(mutex_);
+  std::vector<Window> windows;
+  while (windows.empty()) {
+    work_.wait(lock, [&] { return stopping_ || clicks_ || done_.size() < wanted_.size(); });
+    if (stopping_) break;
+    if (const auto clicks = std::exchange(clicks_, std::nullopt)) {
+      lock.unlock();
+      const std::vector<Window> changed = corrector.set_clicks(*clicks);
+      lock.lock();
+      std::ranges::copy_if(done_, std::back_inserter(windows), [&](const Window& tile) {
+        return std::ranges::any_of(changed, [&](const Window& area) { return !area.within(tile).empty(); });
+      });
+      continue;
+    }
+    // One tile for each processor, so that a click never waits for long.
+    for (const Window& tile : wanted_) {
+      if (std::ssize(windows) < CPLGetNumCPUs() && std::ranges::count(done_, tile) == 0)
+        windows.push_back(done_.emplace_back(tile));
+    }
+  }
+  return windows;
+}
+
+void LiveMap::serve(const std::vector<std::string>& dates, const std::string& model_path) try {
+  const Monitor monitor([](const std::string&) {}, [this](double, const std::string&) { return !stopping_; });
+  const Model model = load_model(model_path, dates.size() == 2 ? Task::change : Task::segment);
+  const Prepared prepared = [&] {
+    const ThreadBudget all(CPLGetNumCPUs());
+    return prepare_for(model, open_dates(dates, model.bands, {}, monitor), {}, monitor);
+  }();
+  Corrector corrector(model, prepared, {.device = "cpu"}, monitor);
+  QMetaObject::invokeMethod(
+      this, [this, grid = prepared.output, classes = model.classes] { listener_.opened(grid, classes); });
+  for (std::vector<Window> windows; !(windows = next_windows(corrector)).empty();) {
+    const Scene scores = corrector.live_scores();
+    std::vector<ClassImage> maps(windows.size());
+    const ThreadBudget budget(std::min(CPLGetNumCPUs(), static_cast<int>(windows.size())));
+    parallel_for(windows.size(), [&](std::size_t i) { maps[i] = best_classes(scores.read(windows[i])); });
+    QMetaObject::invokeMethod(this, [this, maps] { std::ranges::for_each(maps, listener_.mapped); });
+  }
+} catch (const std::exception& error) {
+  QMetaObject::invokeMethod(this, [this, message = std::string(error.what())] { listener_.failed(message); });
+}
+
+}  // namespace fewmap
