@@ -29,7 +29,8 @@ class EvaluateCommand final : public Command {
 
  private:
   void execute(const Monitor& monitor) override {
-    text_ = format_assessment(evaluate(job_, monitor), format_ == "json");
+    // Of several outputs, Python's Output() gives the one that has been set.
+    GetArg(GDAL_ARG_NAME_OUTPUT_STRING)->Set(format_assessment(evaluate(job_, monitor), format_ == "json"));
   }
   EvaluateJob job_;
   std::string format_;

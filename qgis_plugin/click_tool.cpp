@@ -4,6 +4,7 @@
 #include <qgsmaptool.h>
 #include <qgsprocessingparameters.h>
 #include <qgsrasterlayer.h>
+#include <qgsreferencedgeometry.h>
 #include <qgsrubberband.h>
 
 #include <QFileDialog>

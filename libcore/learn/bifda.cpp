@@ -10,17 +10,13 @@
 namespace fewmap {
 namespace {
 
-double knob(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
 constexpr int kBatch = 4;
-const int kCrop = knob("CROP", 32);
-const double kRate = knob("GRATE", 1e-3);
+constexpr int kCrop = 32;
+constexpr double kRate = 1e-3;
 constexpr double kSegmenterRate = 3e-4;
 constexpr double kMomentum = 0.5;
-const double kCycleWeight = knob("CYCLE", 10);
-const double kSem = knob("SEM", 1);
+/// Blur cannot be undone, so the usual weight of 10 keeps a translator from learning it.
+constexpr double kCycleWeight = 1;
 /// Checkpoints are saved at each tenth after this. An untrained translator would score well by changing nothing.
 constexpr double kWarmUp = 0.5;
 constexpr int kScoredCrops = 48;
@@ -56,17 +52,13 @@ class Training {
     const at::Tensor cycle = (h_.forward(as_target) - xs).abs().mean() + (g_.forward(as_source) - xt).abs().mean();
     const at::Tensor semantic = divergence(f_source_.forward(xs), f_target_.forward(as_target, frozen)) +
                                 divergence(f_target_.forward(xt, frozen), f_source_.forward(as_source));
-    translators_.step(adversarial + (kCycleWeight * cycle) + kSem * semantic, kRate * pace);
+    translators_.step(adversarial + (kCycleWeight * cycle) + semantic, kRate * pace);
     const at::Tensor judging = off(d_target_, xt, 1) + off(d_target_, as_target.detach(), 0) +
                                off(d_source_, xs, 1) + off(d_source_, as_source.detach(), 0);
     discriminators_.step(judging / 2, kRate * pace);
     segmenter_.step(cross_entropy(f_target_.forward(as_target.detach()).log_softmax(1), placement_.labels(source)),
                     kSegmenterRate * pace);
-    if (getenv("TRACE") && ++n_ % 200 == 0)
-      printf("%d adv %.3f cyc %.3f sem %.3f\n", n_, adversarial.item<float>(), cycle.item<float>(),
-             semantic.item<float>());
   }
-  int n_ = 0;
 
   [[nodiscard]] Bridge current() const {
     return {with_state(start_.to_target, g_.state()), with_state(start_.to_source, h_.state()),

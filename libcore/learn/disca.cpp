@@ -8,22 +8,14 @@
 namespace fewmap {
 namespace {
 
-double knob(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
-const int kPasses = knob("PASSES", 10);
-const double kRate = knob("RATE", 3e-4);
-const double kPull = knob("PULL", 1);
-const double kBlanking = knob("BLANK", 0.5);
+constexpr std::size_t kPasses = 10;
+constexpr double kRate = 1.5e-4;
+constexpr double kPull = 20;
+constexpr double kBlanking = 0.5;
 constexpr std::size_t kClickedPerStep = 12;
 constexpr int kOthersPerStep = 2;
 /// Many clicks get fewer passes, so that the wait stays short.
-constexpr std::size_t kMaxSteps = 24;
-
-bool is_decoder(const Node& node) {
-  return node.weights.find("decoder") != std::string::npos || node.weights.ends_with("head");
-}
+constexpr std::size_t kMaxSteps = 16;
 
 }  // namespace
 
@@ -32,7 +24,7 @@ Model learn_clicks(const Model& model, const std::vector<ClickedCrop>& crops, co
   const Placement placement(lesson.device, lesson.precision);
   const TorchGraph original(model, placement, TorchGraph::none);
   const TorchGraph graph(model, placement,
-                         getenv("ALL") ? [](const Node& n) { return recipe::learns(n, 3); } : is_decoder);
+                         [&](const Node& node) { return recipe::learns(node, model.bands.size()); });
   std::vector<std::size_t> clicked;
   std::vector<std::size_t> others;
   std::vector<at::Tensor> first(crops.size());
@@ -54,14 +46,14 @@ Model learn_clicks(const Model& model, const std::vector<ClickedCrop>& crops, co
     std::vector<at::Tensor> boosts;
     for (const std::size_t i : chosen) {
       samples.push_back({crops[i].dates, crops[i].clicks});
-      if (!first[i].defined()) first[i] = original.forward(placement.dates({samples.back()}));
-      boosts.push_back(placement.batch({&crops[i].boosts}) * (random.chance(kBlanking) ? 0 : 1));
-      references.push_back(getenv("REF") ? first[i] + placement.batch({&crops[i].boosts}) - boosts.back() : first[i]);
+      const at::Tensor boost = placement.batch({&crops[i].boosts}).contiguous();
+      if (!first[i].defined()) first[i] = (original.forward(placement.dates({samples.back()})) + boost).softmax(1);
+      references.push_back(first[i]);
+      boosts.push_back(boost * (random.chance(kBlanking) ? 0 : 1));
     }
-    const at::Tensor channels = at::cat(boosts).contiguous();
-    const at::Tensor scores = graph.forward(placement.dates(samples), {.frozen_statistics = true}) + channels;
-    adamw.step(disca_loss(scores, (at::cat(references) + channels).softmax(1), placement.labels(samples), kPull),
-               kRate);
+    const at::Tensor scores =
+        graph.forward(placement.dates(samples), {.frozen_statistics = true}) + at::cat(boosts);
+    adamw.step(disca_loss(scores, at::cat(references), placement.labels(samples), kPull), kRate);
   });
   Model result = with_state(model, graph.state());
   result.quantisation = {};

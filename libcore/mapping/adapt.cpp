@@ -15,17 +15,13 @@
 namespace fewmap {
 namespace {
 
-double knob(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
 /// The shares of the time that the source's segmenter and the translators get.
 struct Shares {
   double source;
   double translators;
 };
-constexpr Shares kPublished{0.35, 0.3};
-const Shares kAutomatic{knob("S1", 0.1), knob("S2", 0.15)};
+constexpr Shares kPublished{0.35, 0.25};
+constexpr Shares kAutomatic{0.1, 0.15};
 constexpr int kRounds = 5;
 constexpr std::size_t kMaxTargetCells = 512;
 
@@ -101,6 +97,9 @@ class Adaptation {
     for (const std::vector<Scene>& image : meeting.targets) {
       targets_.push_back({on_common_grid(image, model.resolution, false, monitor).dates});
     }
+    if (std::max(model.bands.size(), targets_.front().dates.front().bands.size()) > kMaxTranslatedBands) {
+      fail("Adaptation takes at most {} bands. Pick some with --bands.", kMaxTranslatedBands);
+    }
     model.source = {model.bands, model.levels};
     model.bands = targets_.front().dates.front().bands;
     model.levels = measure_levels(images_of(targets_), monitor);
@@ -131,16 +130,15 @@ class Adaptation {
                                          monitor_.part(0, shares.source).about("Source"));
       bridge_.target_segmenter = taught(bridge_.target_segmenter, source_segmenter);
       const Ground target = as_drawable(survey(targets_, {}, {}));
-      if (shares.translators > 0)
-        bridge_ = learner().train_bridge(bridge_, source_segmenter, source_.ground, target,
-                                         stage(shares.translators, shares.source, lesson.method),
-                                         monitor_.part(shares.source, bridged));
+      bridge_ = learner().train_bridge(bridge_, source_segmenter, source_.ground, target,
+                                       stage(shares.translators, shares.source, lesson.method),
+                                       monitor_.part(shares.source, bridged));
     }
     source_.ground = {};
     const Ground ground = translated_ground(lesson);
     Lesson last = stage(1 - bridged, bridged, published ? Method::supervised : Method::self_training);
     if (last.rounds == 0) last.rounds = kRounds;
-    if (getenv("NOSELF")) last.method = Method::supervised;
+
     Model model =
         learner().train(bridge_.target_segmenter, ground, last, monitor_.part(bridged, 0.96).about("Target"));
     model.history.method = published ? "bifda" : "adaptation";
@@ -157,9 +155,9 @@ class Adaptation {
  private:
   void start_translators() {
     const Model& model = bridge_.target_segmenter;
-    const SensorSample source(images_of(source_.scenes), model.source, monitor_);
-    const SensorSample target(images_of(targets_), {model.bands, model.levels}, monitor_);
-    alike_ = measure_alike(source, target);
+    SensorSample source(images_of(source_.scenes), model.source, monitor_);
+    SensorSample target(images_of(targets_), {model.bands, model.levels}, monitor_);
+    alike_ = reconcile(source, target, monitor_);
     monitor_.log("{}", alike_ ? "The sensors measure alike, so the translators start from no change"
                               : "The sensors differ, so the translators start by matching histograms");
     const auto translator = [&](const char* name, const SensorSample& from, const SensorSample& to) {

@@ -1,6 +1,5 @@
 #include "mapping/sensor_match.hpp"
 
-#include "base/parallel.hpp"
 #include "geo/sample.hpp"
 #include "radiometry/band_matching.hpp"
 #include "radiometry/histogram.hpp"
@@ -9,8 +8,9 @@ namespace fewmap {
 namespace {
 
 constexpr std::size_t kPixels = 100'000;
-constexpr std::size_t kComparedPixels = 3000;
-/// The sensors differ only if matching histograms brings their colours this much closer.
+constexpr std::size_t kComparedPixels = 2000;
+constexpr int kRounds = 6;
+/// A more elaborate match must bring the sensors' colours this much closer to be believed.
 constexpr double kClearGain = 0.7;
 
 int nearest_band(const std::vector<Band>& bands, const std::vector<Band>& others, std::size_t position) {
@@ -20,8 +20,8 @@ int nearest_band(const std::vector<Band>& bands, const std::vector<Band>& others
 }
 
 std::vector<Curve> curves_between(const SensorSample& from, const SensorSample& to) {
-  const Image given = gather_pixels(from.blocks, kPixels);
-  const Image wanted = gather_pixels(to.blocks, kPixels);
+  const Image& given = from.pixels;
+  const Image& wanted = to.pixels;
   std::vector<Curve> curves;
   curves.reserve(wanted.bands);
   for (int band = 0; band < wanted.bands; ++band) {
@@ -31,56 +31,89 @@ std::vector<Curve> curves_between(const SensorSample& from, const SensorSample& 
   return curves;
 }
 
-/// The median distance from a pixel of `some` to the most similar of `others`.
-double gap_to(const Image& some, const Image& others, const std::vector<Level>& levels) {
-  std::vector<float> gaps(some.pixels(), std::numeric_limits<float>::infinity());
-  std::vector<float> gains(some.bands);
-  std::ranges::transform(levels, gains.begin(),
-                         [](const Level& level) { return static_cast<float>(1 / level.deviation); });
-  parallel_for(gaps.size(), [&](std::size_t i) {
-    for (std::size_t j = 0; j < others.pixels(); ++j) {
-      float squares = 0;
-      for (int b = 0; b < some.bands; ++b)
-        squares += std::pow((some.pixel(i)[b] - others.pixel(j)[b]) * gains[b], 2.0F);
-      gaps[i] = std::min(gaps[i], squares);
-    }
-  });
-  std::ranges::sort(gaps);
-  return std::sqrt(quantile(gaps, 0.5));
+Image through(Image pixels, const std::vector<Curve>& curves) {
+  for (std::size_t i = 0; i < pixels.values.size(); ++i) pixels.values[i] = curves[i % curves.size()](pixels.values[i]);
+  return pixels;
 }
+
+/// Each pixel of two sets with the most similar of the other set. How often a colour occurs hardly matters to it.
+struct Pairing {
+  Pairing(const Image& first, const Image& second, const std::vector<Level>& levels) {
+    std::vector<float> gains(levels.size());
+    std::ranges::transform(levels, gains.begin(), [](const Level& level) { return static_cast<float>(1 / level.deviation); });
+    using Nearest = std::vector<std::pair<float, std::size_t>>;
+    std::array nearest{Nearest(first.pixels(), {INFINITY, 0}), Nearest(second.pixels(), {INFINITY, 0})};
+    for (std::size_t i = 0; i < first.pixels(); ++i) {
+      for (std::size_t j = 0; j < second.pixels(); ++j) {
+        float squares = 0;
+        for (int b = 0; b < first.bands; ++b) squares += std::pow((first.pixel(i)[b] - second.pixel(j)[b]) * gains[b], 2.0F);
+        if (squares < nearest[0][i].first) nearest[0][i] = {squares, j};
+        if (squares < nearest[1][j].first) nearest[1][j] = {squares, i};
+      }
+    }
+    for (std::size_t side = 0; side < 2; ++side) {
+      for (std::size_t i = 0; i < nearest[side].size(); ++i) {
+        places[side].push_back(i);
+        places[1 - side].push_back(nearest[side][i].second);
+        gap += std::sqrt(nearest[side][i].first) / static_cast<double>(nearest[side].size());
+      }
+    }
+  }
+
+  /// The paired pixels of one side, from an image in the same order.
+  [[nodiscard]] Image take(std::size_t side, const Image& pixels) const {
+    Image taken({0, 0, static_cast<int>(places[side].size()), 1}, pixels.bands);
+    for (std::size_t i = 0; i < taken.pixels(); ++i) std::copy_n(pixels.pixel(places[side][i]), pixels.bands, taken.pixel(i));
+    return taken;
+  }
+
+  std::array<std::vector<std::size_t>, 2> places;
+  double gap = 0;  ///< The mean distance within pairs, summed over both sides.
+};
 
 }  // namespace
 
-SensorSample::SensorSample(const std::vector<Scene>& scenes, Source description, const Monitor& monitor)
-    : sensor(std::move(description)) {
+SensorSample::SensorSample(const std::vector<Scene>& scenes, Source description, const Monitor& monitor) : sensor(std::move(description)) {
   const std::size_t stride = 1 + (scenes.size() / 256);
   const int each = std::max(4, 2048 / static_cast<int>(scenes.size()));
-  for (std::size_t i = 0; i < scenes.size(); i += stride)
-    std::ranges::move(sample_blocks(scenes[i], 32, each, monitor), std::back_inserter(blocks));
+  std::vector<Image> blocks;
+  for (std::size_t i = 0; i < scenes.size(); i += stride) std::ranges::move(sample_blocks(scenes[i], 32, each, monitor), std::back_inserter(blocks));
+  pixels = gather_pixels(blocks, kPixels);
+  if (pixels.values.empty()) fail("{} has no pixels with data.", scenes.front().name);
 }
 
-bool measure_alike(const SensorSample& source, const SensorSample& target) {
+bool reconcile(SensorSample& source, SensorSample& target, const Monitor& monitor) {
   const std::vector<Band>& bands = source.sensor.bands;
-  if (bands.size() != target.sensor.bands.size() ||
-      std::ranges::min(match_bands(bands, target.sensor.bands).positions) < 0)
-    return false;
-  if (bands.front().units.ends_with("reflectance") && bands.front().units == target.sensor.bands.front().units)
-    return true;
-  // One sensor gives the same colours on other ground, however often each occurs there.
-  const Image known = gather_pixels(source.blocks, kComparedPixels);
-  const Image raw = gather_pixels(target.blocks, kComparedPixels);
-  Image matched = raw;
-  const std::vector<Curve> curves = curves_between(target, source);
-  for (std::size_t i = 0; i < matched.values.size(); ++i)
-    matched.values[i] = curves[i % curves.size()](matched.values[i]);
-  const auto gap = [&](const Image& pixels) {
-    return gap_to(pixels, known, source.sensor.levels) + gap_to(known, pixels, source.sensor.levels);
-  };
-  if (getenv("TRACE"))
-    printf("raw %g %g matched %g %g\n", gap_to(raw, known, source.sensor.levels),
-           gap_to(known, raw, source.sensor.levels), gap_to(matched, known, source.sensor.levels),
-           gap_to(known, matched, source.sensor.levels));
-  return gap(matched) >= kClearGain * gap(raw);
+  const std::vector<Level>& levels = source.sensor.levels;
+  if (bands.size() != target.sensor.bands.size()) return false;
+  if (bands.front().units.ends_with("reflectance") && bands.front().units == target.sensor.bands.front().units) return true;
+  const Image known = gather_pixels({source.pixels}, kComparedPixels);
+  const Image raw = gather_pixels({target.pixels}, kComparedPixels);
+  const double matched = Pairing(known, through(raw, curves_between(target, source)), levels).gap;
+  if (matched >= kClearGain * Pairing(known, raw, levels).gap) return true;
+
+  // The ends of the histograms do not depend on proportions. From there, pairing and matching take turns.
+  std::vector<Curve> curves;
+  for (std::size_t b = 0; b < bands.size(); ++b) {
+    const auto ends = [](const Level& level) { return std::vector{static_cast<float>(level.low), static_cast<float>(level.high)}; };
+    curves.push_back(Curve::between(ends(target.sensor.levels[b]), ends(levels[b])));
+  }
+  SensorSample paired_source = source;
+  SensorSample paired_target = target;
+  double gap = 0;
+  for (int round = 0; round < kRounds; ++round) {
+    monitor.check();
+    const Pairing pairing(known, through(raw, curves), levels);
+    gap = pairing.gap;
+    paired_source.pixels = pairing.take(0, known);
+    paired_target.pixels = pairing.take(1, raw);
+    curves = curves_between(paired_target, paired_source);
+  }
+  if (gap < kClearGain * matched) {
+    monitor.log("The two show kinds of ground in other proportions, so their histograms are taken over pairs of like colour");
+    std::tie(source, target) = std::tie(paired_source, paired_target);
+  }
+  return false;
 }
 
 std::vector<BandCurve> starting_curves(const SensorSample& from, const SensorSample& to, bool match_histograms) {

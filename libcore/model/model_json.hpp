@@ -22,20 +22,18 @@ inline void from_json(const nlohmann::json& json, Op& op) { op = enum_named<Op>(
 inline void to_json(nlohmann::json& json, Task task) { json = kTaskNames[static_cast<int>(task)]; }
 inline void from_json(const nlohmann::json& json, Task& task) { task = enum_named<Task>(json, kTaskNames); }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Node, op, inputs, channels, kernel, stride, weights, norm, add,
-                                                relu, share)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Node, op, inputs, channels, kernel, stride, weights, norm, add, relu, share)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Graph, nodes, halo)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class, code, name, colour)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Band, name, wavelength, units, colour, sensor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Level, mean, deviation, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Harmonisation, align, normalize)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Milestone, step, loss, score)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(History, method, encoder, steps, seed, progress, validation, curve,
-                                                network)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, method, encoder, steps, seed, progress, validation, curve, network)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quantisation, ranges, agreement, passed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, bands, levels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Model, task, classes, bands, levels, resolution, harmonisation,
-                                                history, graph, parts, quantisation, source)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Model, task, classes, bands, levels, resolution, harmonisation, history, graph,
+                                   parts, quantisation, source)
 
 inline std::string to_text(const nlohmann::json& json, int indent = -1) {
   return json.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);

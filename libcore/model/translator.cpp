@@ -62,9 +62,9 @@ Model new_translator(const std::string& name, int bands, const std::vector<BandC
   model.graph = {.nodes = {{.op = Op::input, .channels = bands},
                            {Op::conv, {0}, 2 * kHingesPerSide * bands, 1, 1, name + ".hinges", "", -1, true},
                            {Op::conv, {1}, outputs, 1, 1, name + ".curves"},
-                           {Op::conv, {2}, kWidth, 3, 1, name + ".conv1", "", -1, true},
-                           {Op::conv, {3}, kWidth, 3, 1, name + ".conv2", "", -1, true},
-                           {Op::conv, {4}, outputs, 3, 1, name + ".residual", "", 2}},
+                           {Op::conv, {2}, kWidth, 3, 1, name + ".texture", "", -1, true},
+                           // Reading the curves directly makes blur and the mixing of bands easy to learn.
+                           {Op::conv, {2, 3}, outputs, 5, 1, name + ".residual", "", 2}},
                  .halo = 3};
   model.weights = random_weights(model.graph, seed);
   std::ranges::fill(model.weights.at(name + ".residual.weight").values, 0);

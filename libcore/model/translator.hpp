@@ -7,6 +7,8 @@
 /// The networks of adaptation between sensors. They take and give standardised bands.
 namespace fewmap {
 
+inline constexpr std::size_t kMaxTranslatedBands = 128;
+
 /// Where one band of a translator's output starts: as a curve of one band of its input.
 struct BandCurve {
   int band = 0;

@@ -65,7 +65,9 @@ def main(options: Any, folder: Path) -> None:
         print(f"{name}: {100 * (scores['classes'][1]['iou'] if len(options.images) > 1 else scores['miou']):.1f}")
     print(f"refine --retrain: {seconds['retrain']:.2f} s an image")
     for method, (top, every) in counts.items():
-        print(f"{method}: {top[0] / top[1] / (every[0] / every[1]):.2f} times the error, {seconds[method]:.2f} s an image")
+        print(
+            f"{method}: {top[0] / top[1] / (every[0] / every[1]):.2f} times the error, {seconds[method]:.2f} s an image"
+        )
 
 
 if __name__ == "__main__":

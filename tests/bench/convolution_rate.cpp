@@ -15,9 +15,14 @@ int main(int argc, char** argv) try {
   const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
   dnnl::stream stream(engine);
   const memory::desc image({1, kChannels, kSide, kSide}, type, memory::format_tag::nhwc);
-  const memory::desc weights({kChannels, kChannels, 3, 3}, type == Type::u8 ? Type::s8 : type, memory::format_tag::any);
-  const dnnl::convolution_forward::primitive_desc description(engine, dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct, image, weights, image, {1, 1}, {1, 1}, {1, 1});
-  const std::unordered_map<int, memory> arguments{{DNNL_ARG_SRC, {image, engine}}, {DNNL_ARG_WEIGHTS, {description.weights_desc(), engine}}, {DNNL_ARG_DST, {image, engine}}};
+  const memory::desc weights({kChannels, kChannels, 3, 3}, type == Type::u8 ? Type::s8 : type,
+                             memory::format_tag::any);
+  const dnnl::convolution_forward::primitive_desc description(engine, dnnl::prop_kind::forward_inference,
+                                                              dnnl::algorithm::convolution_direct, image, weights,
+                                                              image, {1, 1}, {1, 1}, {1, 1});
+  const std::unordered_map<int, memory> arguments{{DNNL_ARG_SRC, {image, engine}},
+                                                  {DNNL_ARG_WEIGHTS, {description.weights_desc(), engine}},
+                                                  {DNNL_ARG_DST, {image, engine}}};
   for (const auto& [role, data] : arguments) std::memset(data.get_data_handle(), 0x3C, data.get_desc().get_size());
   const dnnl::convolution_forward convolution(description);
   const auto started = std::chrono::steady_clock::now();

@@ -1,5 +1,5 @@
-// Usage: device_check cpu|cuda. Runs all of the learning library on a device with synthetic ground, checks the results
-// and prints the speeds. It needs neither GDAL nor oneDNN.
+// Usage: device_check cpu|cuda. Runs all of the learning library on a device with synthetic ground, checks the
+// results and prints the speeds. It needs neither GDAL nor oneDNN.
 #include <iostream>
 #include <thread>
 
@@ -24,10 +24,10 @@ Ground squares(int dates, Random& random) {
     labels.paste(ClassImage(box, 1, 1));
   }
   Ground ground{.extents = {kScene}, .read = [images](int /*scene*/, const Window& window) {
-    Dates parts(images.size(), Image(window, 3, kNoData));
-    for (std::size_t i = 0; i < images.size(); ++i) parts[i].paste(images[i]);
-    return parts;
-  }};
+                  Dates parts(images.size(), Image(window, 3, kNoData));
+                  for (std::size_t i = 0; i < images.size(); ++i) parts[i].paste(images[i]);
+                  return parts;
+                }};
   for (const Window& window : tiles(kScene, ground.cell_size)) {
     Cell cell{0, window, ClassImage(window, 1)};
     cell.labels.paste(labels);
@@ -59,24 +59,33 @@ void check_change(const Learner& learner, Lesson lesson, Random& random) {
   model.history.progress = 0;
   lesson.method = Method::rcl;
   const Model start = model;
-  require("RCL's validation IoU", (model = learner.train(start, ground, lesson, {})).history.validation.at("iou"), 0.8);
+  require("RCL's validation IoU", (model = learner.train(start, ground, lesson, {})).history.validation.at("iou"),
+          0.8);
   lesson.method = Method::supervised;
-  require("Training samples a second", 8 * static_cast<double>(lesson.steps) / seconds([&] { learner.train(start, ground, lesson, {}); }), 1);
+  require("Training samples a second",
+          8 * static_cast<double>(lesson.steps) / seconds([&] { learner.train(start, ground, lesson, {}); }), 1);
 
   const Dates dates = ground.read(0, kScene);
   const Network network = lesson.engine(model);
-  require("Agreement with fp32 on the CPU", agreement(learner.network(model, Device::cpu, Precision::fp32)(dates), network(dates)), 0.99);
+  require("Agreement with fp32 on the CPU",
+          agreement(learner.network(model, Device::cpu, Precision::fp32)(dates), network(dates)), 0.99);
   constexpr int kTiles = 32;
-  require("Megapixels a second", kTiles * kScene.area() / 1e6 / seconds([&] { parallel_for(kTiles, [&](std::size_t) { network(dates); }, 8); }), 0);
+  require("Megapixels a second", kTiles * kScene.area() / 1e6 / seconds([&] {
+                                   parallel_for(kTiles, [&](std::size_t) { network(dates); }, 8);
+                                 }),
+          0);
 
   const Dates crop = ground.read(0, {0, 0, 128, 128});
   for (const Doubt method : {Doubt::mc_dropout, Doubt::odin}) {
-    require("Highest uncertainty", std::ranges::max(learner.uncertainty(model, method, lesson.device, lesson.precision)(crop).values), 1e-4);
+    require("Highest uncertainty",
+            std::ranges::max(learner.uncertainty(model, method, lesson.device, lesson.precision)(crop).values),
+            1e-4);
   }
   ClickedCrop clicked{crop, ClassImage(crop[0].window, 1, kUnlabelled), Image(crop[0].window, 2, 0)};
   const int wanted = *clicked.clicks.at(60, 60) = 1 - *best_classes(network(crop)).at(60, 60);
   const auto chance = [&](const Model& of) { return probabilities(lesson.engine(of)(crop)).at(60, 60)[wanted]; };
-  require("DISCA's gain at the click", chance(learner.learn_clicks(model, {clicked}, lesson, {})) / chance(model), 1.01);
+  require("DISCA's gain at the click", chance(learner.learn_clicks(model, {clicked}, lesson, {})) / chance(model),
+          1.01);
   model.set_part(kClicks, learner.train_clicks(model, ground, lesson.part(0.1), {}));
   model.set_part(kConfidence, learner.train_confidence(model, ground, lesson.part(0.1), {}));
   require("Parts that load again", static_cast<double>(decode_model(encode_model(model), "it").parts.size()), 2);
@@ -88,11 +97,15 @@ void check_adaptation(const Learner& learner, const Lesson& lesson, Random& rand
   model.history.progress = 0;
   model = learner.train(model, ground, lesson, {});
   const auto same = [](float value) { return value; };
-  Bridge bridge{new_translator(kToTarget, 3, {{0, same}, {1, same}, {2, same}}, 0), new_translator(kToSource, 3, {{0, same}, {1, same}, {2, same}}, 0), model};
+  Bridge bridge{new_translator(kToTarget, 3, {{0, same}, {1, same}, {2, same}}, 0),
+                new_translator(kToSource, 3, {{0, same}, {1, same}, {2, same}}, 0), model};
   bridge.to_target.levels = bridge.to_source.levels = model.levels;
   bridge = learner.train_bridge(bridge, model, ground, ground, lesson.part(0.2), {});
   const Dates image = ground.read(0, kScene);
-  require("Agreement after adapting a sensor to itself", agreement(lesson.engine(model)(image), lesson.engine(fused(bridge.target_segmenter, model, bridge.to_source, 0.5))(image)), 0.9);
+  require("Agreement after adapting a sensor to itself",
+          agreement(lesson.engine(model)(image),
+                    lesson.engine(fused(bridge.target_segmenter, model, bridge.to_source, 0.5))(image)),
+          0.9);
 }
 
 }  // namespace
@@ -103,7 +116,9 @@ int main(int argc, char** argv) try {
   const ThreadBudget budget(static_cast<int>(std::thread::hardware_concurrency()));
   const Learner& learner = *fewmap_learner();
   const Device device = argc > 1 && std::string_view(argv[1]) == "cuda" ? Device::cuda : Device::cpu;
-  const Lesson lesson{.steps = 400, .device = device, .engine = [&](const Model& model) { return learner.network(model, device, Precision::automatic); }};
+  const Lesson lesson{.steps = 400, .device = device, .engine = [&](const Model& model) {
+                        return learner.network(model, device, Precision::automatic);
+                      }};
   Random random(1);
   check_change(learner, lesson, random);
   check_adaptation(learner, lesson, random);

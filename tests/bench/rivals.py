@@ -52,7 +52,13 @@ def networks(setting: Setting) -> Iterator[list[str]]:
     yield row(f"ONNX Runtime int8, in its best tiles ({tile})", measure(runtime(onnx[2], tile, 48), runs))
     yield row("PyTorch", measure([python, PEERS / "tiled_torch.py", *dates, output, model], 1))
     bare = report("info", model)["network"]["flop_per_pixel"] * SIDE**2 / rate
-    yield [f"The arithmetic at oneDNN's bare rate, {rate / 1e12:.2f} TOP/s", f"{bare:.2f} s", f"{bare / own[0]:.2f}", "", ""]
+    yield [
+        f"The arithmetic at oneDNN's bare rate, {rate / 1e12:.2f} TOP/s",
+        f"{bare:.2f} s",
+        f"{bare / own[0]:.2f}",
+        "",
+        "",
+    ]
 
 
 def others(setting: Setting) -> Iterator[list[str]]:
@@ -65,7 +71,9 @@ def others(setting: Setting) -> Iterator[list[str]]:
     yield ["Task", "Fewmap", "Peer", "Its result", "Ratio"]
     levir = data / "levir/train"
     dates = ("--before", levir / "before", "--after", levir / "after", "--labels", levir / "few_labels")
-    log = fewmap("train", "change", *dates, "--method", "supervised", "--time-limit", 25, "-o", folder / "m", "--overwrite")
+    log = fewmap(
+        "train", "change", *dates, "--method", "supervised", "--time-limit", 25, "-o", folder / "m", "--overwrite"
+    )
     rate = 8 * int(re.findall(r"step (\d+),", log)[-1]) / 25
     peer_rate = number_from(python, PEERS / "train_torch.py", folder / "m")
     yield ["Training, samples a second", f"{rate:.0f}", "PyTorch", f"{peer_rate:.0f}", f"{rate / peer_rate:.1f}"]
@@ -76,7 +84,12 @@ def others(setting: Setting) -> Iterator[list[str]]:
         dataset.SetGeoTransform((x + 7.3 * dx, dx, 0, y - 11.6 * dy, 0, dy))
     proj = f"PROJ_DATA={python.parents[1] / 'share/proj'}"
     arosics: Command = ["env", "-i", proj, python, PEERS / "arosics_shift.py", moved, folder / "peer.tif", reference]
-    yield row("`align` Landsat to Sentinel-2", ["align", moved, folder / "out.tif", "--reference", reference], "AROSICS", arosics)
+    yield row(
+        "`align` Landsat to Sentinel-2",
+        ["align", moved, folder / "out.tif", "--reference", reference],
+        "AROSICS",
+        arosics,
+    )
 
     if shutil.which(otb := "otbcli_MultivariateAlterationDetector"):
         before, after = pair(folder, data / "oscd/train", 10980, 4)

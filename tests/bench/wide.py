@@ -27,11 +27,19 @@ def cases(setting: Setting, side: int) -> dict[str, dict[str, Any]]:
     change, cover, out = (folder / f"{name}{side}.tif" for name in ("change", "cover", "out"))
     adapted = folder / "adapted.safetensors"
     clicks = folder / "clicks.csv"
-    clicks.write_text("WKT,class\n" + "".join(f"POINT({500010 + 90 * i} {6651390 - 90 * i}),{i % 2}\n" for i in range(10)))
+    clicks.write_text(
+        "WKT,class\n" + "".join(f"POINT({500010 + 90 * i} {6651390 - 90 * i}),{i % 2}\n" for i in range(10))
+    )
     brief = {"encoder": "none", "steps": 20}
     return {
         "change": {"before": before, "after": after, "model": model, "output": change},
-        "train change": {"before": before, "after": after, "labels": change, **brief, "output": folder / "m.safetensors"},
+        "train change": {
+            "before": before,
+            "after": after,
+            "labels": change,
+            **brief,
+            "output": folder / "m.safetensors",
+        },
         "train segment": {"image": after, "labels": change, **brief, "output": folder / "m.safetensors"},
         "adapt": {"source": after, "labels": change, "target": before, **brief, "output": adapted},
         "segment": {"image": before, "model": adapted, "precision": "int8", "output": cover},
@@ -62,7 +70,15 @@ def interfaces(setting: Setting) -> Iterator[list[str]]:
             # The other interfaces add a constant, which one large run of each shows.
             chosen = commands if side == 512 or name == "change" else commands[:1]
             times.setdefault(name, []).extend(f"{measure(command, 1)[0]:.2f} s" for command in chosen)
-    yield ["Command", "512², shell", "`gdal fewmap`", "`qgis_process`", "10,980², shell", "`gdal fewmap`", "`qgis_process`"]
+    yield [
+        "Command",
+        "512², shell",
+        "`gdal fewmap`",
+        "`qgis_process`",
+        "10,980², shell",
+        "`gdal fewmap`",
+        "`qgis_process`",
+    ]
     for name, cells in times.items():
         yield [f"`{name}`", *cells, *[""] * (6 - len(cells))]
 
@@ -84,26 +100,47 @@ def inputs(setting: Setting) -> Iterator[list[str]]:
     yield ["Input", "Time", "Peak memory"]
     yield ["Tiled GeoTIFFs, a tenth of the pixels", *timed("change", *pair(folder, levir, 3472, 3), *model)]
     yield ["Tiled GeoTIFFs", *timed("change", *dates, *model)]
-    yield ["The same, with `--min-area` and `--polygons`", *timed("change", *dates, *model, "--min-area", 100, "--polygons", folder / "p.gpkg")]
+    yield [
+        "The same, with `--min-area` and `--polygons`",
+        *timed("change", *dates, *model, "--min-area", 100, "--polygons", folder / "p.gpkg"),
+    ]
     yield ["Striped GeoTIFFs", *timed("change", *(converted(date, "strips.tif", deflate) for date in dates), *model)]
-    yield ["The second date in JPEG 2000", *timed("change", before, converted(after, "j.jp2", "-of JP2OpenJPEG -co QUALITY=10"), *model)]
+    yield [
+        "The second date in JPEG 2000",
+        *timed("change", before, converted(after, "j.jp2", "-of JP2OpenJPEG -co QUALITY=10"), *model),
+    ]
     corners = [(x, y) for x in range(0, SIDE, 2196) for y in range(0, SIDE, 2196)]
     pieces = [converted(after, f"{x}_{y}.tif", f"-srcwin {x} {y} 2196 2196 {tiled}") for x, y in corners]
     gdal.BuildVRT(folder / "mosaic.vrt", pieces).Close()
     yield ["The second date as a VRT of 25 files", *timed("change", before, folder / "mosaic.vrt", *model)]
-    yield ["The second date in another CRS", *timed("change", before, converted(after, "3857.tif", f"-t_srs EPSG:3857 -multi {tiled}"), *model)]
+    yield [
+        "The second date in another CRS",
+        *timed("change", before, converted(after, "3857.tif", f"-t_srs EPSG:3857 -multi {tiled}"), *model),
+    ]
 
     bands = " ".join(f"-b {1 + band % 3}" for band in range(13))
-    thirteen = [converted(date, "13.tif", f"{bands} -co TILED=YES -co COMPRESS=ZSTD -co ZSTD_LEVEL=1") for date in dates]
+    thirteen = [
+        converted(date, "13.tif", f"{bands} -co TILED=YES -co COMPRESS=ZSTD -co ZSTD_LEVEL=1") for date in dates
+    ]
     yield ["13 bands, without labels", *timed("change", *thirteen, out)]
     if not (labels := folder / "many.geojson").exists():
         places = np.random.default_rng(0).integers(0, SIDE - 20, (100_000, 2)).tolist()
         write_features(labels, ((box(x, y, 15, 15), x % 3) for x, y in places))
-    yield ["`train segment` for one step, on 100,000 polygons", *timed("train", "segment", "--image", before, "--labels", labels, *QUICK, 1, "-o", folder / "m")]
+    yield [
+        "`train segment` for one step, on 100,000 polygons",
+        *timed("train", "segment", "--image", before, "--labels", labels, *QUICK, 1, "-o", folder / "m"),
+    ]
     if not (folder / "small").exists():
         for date in dates:
             pixels = read(date)
             for i in range(1000):
                 x, y = 256 * (i % 40), 256 * (i // 40)
-                write(folder / f"small/{date.stem}/{i}.tif", pixels[:, y : y + 256, x : x + 256], options=["COMPRESS=DEFLATE", "ZLEVEL=1"])
-    yield ["1,000 pairs of 256²", *timed("change", *(folder / "small" / date.stem for date in dates), folder / "maps", *model[1:])]
+                write(
+                    folder / f"small/{date.stem}/{i}.tif",
+                    pixels[:, y : y + 256, x : x + 256],
+                    options=["COMPRESS=DEFLATE", "ZLEVEL=1"],
+                )
+    yield [
+        "1,000 pairs of 256²",
+        *timed("change", *(folder / "small" / date.stem for date in dates), folder / "maps", *model[1:]),
+    ]

@@ -35,8 +35,8 @@ TEST_P(Engine, AgreesWithLibTorch) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Networks, Engine,
-                         testing::Combine(testing::Values("standard", "light", "fine", "local"), testing::Values(1, 2),
-                                          testing::Values(1, 3, 13)));
+                         testing::Combine(testing::Values("standard", "light", "fine", "local"),
+                                          testing::Values(1, 2), testing::Values(1, 3, 13)));
 
 TEST(EngineThreads, TrainingKeepsItsThreadsAfterAPrediction) {
   Random random(1);

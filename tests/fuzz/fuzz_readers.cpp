@@ -1,6 +1,6 @@
 // Usage: fuzz_readers SECONDS SCRATCH FILE...
-// Reads seeded mutations of model files and product metadata. Each must work or be refused with a message; the input
-// that ends the program is left in SCRATCH.
+// Reads seeded mutations of model files and product metadata. Each must work or be refused with a message; the
+// input that ends the program is left in SCRATCH.
 #include <chrono>
 #include <cstring>
 #include <iostream>
@@ -15,8 +15,13 @@
 namespace fewmap {
 namespace {
 
-const std::vector<std::string> kTokens{"0", "1", "2", "3", "4", "7", "-1", "64", "255", "2048", "2147483647", "-2147483648", "4294967296", "9223372036854775807", "1e308", "1e-320", "1e39", "nan", "inf", "0.5",
-                                       "null", "true", "false", "[]", "{}", "\"\"", "", "conv", "fuse", "input", "bilinear", "abs_diff", "max_pool", "nearest", "\xff", "%s"};
+const std::vector<std::string> kTokens{
+    "0",     "1",      "2",        "3",          "4",           "7",          "-1",
+    "64",    "255",    "2048",     "2147483647", "-2147483648", "4294967296", "9223372036854775807",
+    "1e308", "1e-320", "1e39",     "nan",        "inf",         "0.5",        "null",
+    "true",  "false",  "[]",       "{}",         "\"\"",        "",           "conv",
+    "fuse",  "input",  "bilinear", "abs_diff",   "max_pool",    "nearest",    "\xff",
+    "%s"};
 
 void mutate(std::string& text, Random& random) {
   const auto anywhere = [&] { return static_cast<std::size_t>(random.integer(0, static_cast<int>(text.size()))); };
@@ -24,7 +29,10 @@ void mutate(std::string& text, Random& random) {
   std::size_t start = anywhere();
   if (kind < 5) start = std::min(text.find_first_of("0123456789", start), text.size());
   std::size_t end = start;
-  const auto in_word = [&](std::size_t i) { return i < text.size() && (std::isalnum(static_cast<unsigned char>(text[i])) != 0 || text[i] == '.' || text[i] == '_'); };
+  const auto in_word = [&](std::size_t i) {
+    return i < text.size() &&
+           (std::isalnum(static_cast<unsigned char>(text[i])) != 0 || text[i] == '.' || text[i] == '_');
+  };
   while (in_word(start - 1)) --start;
   while (in_word(end)) ++end;
   if (kind < 7) {
@@ -75,7 +83,8 @@ int main(int argc, char** argv) try {
   for (const std::string& file : std::vector<std::string>(argv + 3, argv + argc)) {
     const std::string original = read_file(file, kMaxModelBytes);
     const std::string path = join_path(argv[2], file_name(file));
-    const auto until = std::chrono::steady_clock::now() + std::chrono::duration<double>(std::stod(argv[1]) / (argc - 3));
+    const auto until =
+        std::chrono::steady_clock::now() + std::chrono::duration<double>(std::stod(argv[1]) / (argc - 3));
     int trials = 0;
     int refused = 0;
     for (; std::chrono::steady_clock::now() < until; ++trials) {

@@ -14,7 +14,13 @@ from support.synthetic import shifted
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, worker_dashboard_address="127.0.0.1:0") as cluster:
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        worker_dashboard_address="127.0.0.1:0",
+    ) as cluster:
         yield cluster
 
 
@@ -32,7 +38,17 @@ def on_dask(cluster, *arguments):
 
 def test_without_labels_every_output_equals_a_single_runs(cluster, dates):
     def options(name):
-        return (f"{name}.tif", "--probability", f"{name}_p.tif", "--polygons", f"{name}.gpkg", "--min-area", 900, "--tile-size", 128)
+        return (
+            f"{name}.tif",
+            "--probability",
+            f"{name}_p.tif",
+            "--polygons",
+            f"{name}.gpkg",
+            "--min-area",
+            900,
+            "--tile-size",
+            128,
+        )
 
     fewmap("change", *dates, *options("one"))
     result = on_dask(cluster, "change", *dates, *options("many"))
@@ -46,7 +62,9 @@ def test_without_labels_every_output_equals_a_single_runs(cluster, dates):
 def test_a_worker_killed_midway_changes_nothing(cluster, dates, change_model):
     program = Path("program").resolve()
     # The first worker to start part 2 dies, and its child goes on writing beside the worker that takes over.
-    program.write_text(f'#!/bin/sh\ncase "$*" in *--part=2) mkdir killed && kill -{signal.SIGKILL.value} $PPID;; esac\nexec "{FEWMAP}" "$@"\n')
+    program.write_text(
+        f'#!/bin/sh\ncase "$*" in *--part=2) mkdir killed && kill -{signal.SIGKILL.value} $PPID;; esac\nexec "{FEWMAP}" "$@"\n'
+    )
     program.chmod(0o755)
     options = ("--model", change_model, "--tile-size", 256)
     fewmap("change", *dates, "one.tif", *options)

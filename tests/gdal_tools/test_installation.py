@@ -8,7 +8,10 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_another_project_finds_and_uses_the_core(place):
-    subprocess.run(["cmake", "-S", ROOT / "docs/example", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={sys.prefix}"], check=True)
+    subprocess.run(
+        ["cmake", "-S", ROOT / "docs/example", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={sys.prefix}"],
+        check=True,
+    )
     subprocess.run(["cmake", "--build", "build"], check=True)
     subprocess.run(["build/example", place.before, place.after, "map.tif"], check=True)
     assert (read("map.tif") == place.changed).mean() > 0.97

@@ -13,7 +13,9 @@
 namespace fewmap {
 namespace {
 
-at::Tensor shaped(std::initializer_list<double> values, at::IntArrayRef shape) { return at::tensor(at::ArrayRef(values)).view(shape); }
+at::Tensor shaped(std::initializer_list<double> values, at::IntArrayRef shape) {
+  return at::tensor(at::ArrayRef(values)).view(shape);
+}
 
 TEST(Disca, WorkedExample) {
   const at::Tensor scores = shaped({1, 0, 0, 2}, {1, 2, 1, 2});
@@ -59,7 +61,8 @@ TEST(ConfidNet, LearnsWhereTheModelIsWrong) {
     return Dates{part};
   };
   const Ground ground{.extents = {all}, .read = read, .cell_size = 32, .training = {{0, all, labels}}};
-  const Image odds = cpu_network(train_confidence(model, ground, {.steps = 80, .device = Device::cpu}, {}), Precision::fp32)({image});
+  const Image odds = cpu_network(train_confidence(model, ground, {.steps = 80, .device = Device::cpu}, {}),
+                                 Precision::fp32)({image});
   EXPECT_LT(*odds.at(6, 16), -1);
   EXPECT_GT(*odds.at(26, 16), 1);
 }
@@ -77,7 +80,8 @@ TEST(Bifda, TheLaterOfEqualCheckpointsIsChosen) {
 TEST(Bifda, SemanticLossWorkedExample) {
   const auto scores = [](double first) { return shaped({first, 1 - first}, {1, 2, 1, 1}).log(); };
   EXPECT_NEAR(divergence(scores(0.8), scores(0.6)).item<double>(), 0.091516, 1e-5);
-  EXPECT_NEAR((divergence(scores(0.8), scores(0.6)) + divergence(scores(0.3), scores(0.5))).item<double>(), 0.173799, 1e-5);
+  EXPECT_NEAR((divergence(scores(0.8), scores(0.6)) + divergence(scores(0.3), scores(0.5))).item<double>(),
+              0.173799, 1e-5);
 }
 
 }  // namespace

@@ -43,7 +43,9 @@ def test_an_adapted_model_works_like_any_other(bifda, elsewhere):
     fewmap("refine", elsewhere[0], "map.tif", "--model", bifda[0], "--clicks", "c.csv", "--retrain")
     assert read("map.tif")[50, 50] == 0
     for method in ("odin", "confidnet"):
-        assert "42 patches" in fewmap("suggest", elsewhere[0], f"{method}.gpkg", "--model", bifda[0], "--method", method)
+        assert "42 patches" in fewmap(
+            "suggest", elsewhere[0], f"{method}.gpkg", "--model", bifda[0], "--method", method
+        )
     labels = write(Path("labels.tif"), np.where(np.eye(384, 448), 9, elsewhere[2]).astype("u1"))
     fewmap("segment", elsewhere[0], "more.tif", "--labels", labels, "--from-model", bifda[0], "--steps", 2)
     assert (read("more.tif") == elsewhere[2]).mean() > 0.7

@@ -37,7 +37,13 @@ def test_no_clicks_give_the_plain_map(place, cover_model, cover_map):
 @pytest.mark.parametrize("metres", [2, 1])
 def test_every_clicked_pixel_gets_its_class_and_the_last_click_wins(place, cover_model, metres):
     random = np.random.default_rng(metres)
-    clicks = [*random.integers((200, 160, 4), size=(40, 3)).tolist(), [0, 0, 1], [199, 159, 2], [50, 50, 0], [50, 50, 3]]
+    clicks = [
+        *random.integers((200, 160, 4), size=(40, 3)).tolist(),
+        [0, 0, 1],
+        [199, 159, 2],
+        [50, 50, 0],
+        [50, 50, 3],
+    ]
     transform = (TRANSFORM[0], metres, 0, TRANSFORM[3], 0, -metres)
     image = write(Path("image.tif"), place.image[:, :160, :200], transform=transform)
     layer = write_features(Path("c.shp"), [(point(x, y, transform), k) for x, y, k in clicks])
@@ -50,7 +56,7 @@ def test_every_clicked_pixel_gets_its_class_and_the_last_click_wins(place, cover
     [
         'WKT,class\n"POINT (20.5 30.5)",3\nPOINT(100 90),0\n',
         "\ufeffwkt;Class\r\nPOINT (20.5 30.5);3\r\n\r\n;\r\nPOINT (100 90); 0 \r\n",
-        "X;Y;CLASS\n20,5;30,5;3,0\n100;90;0\n\n",
+        "X;Y;CLASS\n20,5;30,5;3\n100;90;0\n\n",
         "x\ty\tclass\n20.5\t30.5\t3\n100\t90\t0",
     ],
 )
@@ -95,7 +101,9 @@ def test_bad_clicks_are_refused(place, cover_model):
     assert "Clicks are points" in message("b.gpkg", [(box(5, 5, 9, 9), 1)])
     assert "Check the clicks' CRS" in message("c.gpkg", [("POINT(5 5)", 1)])
     assert "--retrain" in message("d.gpkg", [(point(5, 5), 1)], "--output-model", "m")
-    assert "also an input" in message("e.gpkg", [(point(5, 5), 1)], "--retrain", "--output-model", cover_model, "--overwrite")
+    assert "also an input" in message(
+        "e.gpkg", [(point(5, 5), 1)], "--retrain", "--output-model", cover_model, "--overwrite"
+    )
     assert not Path("out.tif").exists()
 
 
@@ -107,7 +115,7 @@ def test_patches_are_ranked_by_their_mean_uncertainty(place, cover_model, method
     means = uncertainty.reshape(7, 80, 8, 80).mean(axis=(1, 3))
     assert [patch["rank"] for patch in patches] == list(range(1, 57))
     assert [patch["score"] for patch in patches] == pytest.approx(np.sort(means, axis=None)[::-1], rel=1e-4)
-    row, column = np.unravel_index(means.argmax(), means.shape)
+    row, column = divmod(int(means.argmax()), 8)
     assert patches[0]["geometry"].Equals(ogr.CreateGeometryFromWkt(box(80 * column, 80 * row, 80, 80)).Normalize())
     if method != "confidnet":  # So short a training gives ConfidNet only a few steps.
         edges = place.classes != np.roll(place.classes, 2, axis=1)

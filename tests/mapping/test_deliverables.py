@@ -24,17 +24,33 @@ def test_polygons_are_the_maps_regions_whole_across_tiles(place, cover_model, na
     pixels = place.image.copy()
     pixels[:, 100:140, 230:300] = 0
     image = write(Path("image.tif"), pixels, nodata=0)
-    fewmap("segment", image, "map.tif", "--model", cover_model, "--polygons", name, "--probability", "c.tif", "--tile-size", 256)
+    fewmap(
+        "segment",
+        image,
+        "map.tif",
+        "--model",
+        cover_model,
+        "--polygons",
+        name,
+        "--probability",
+        "c.tif",
+        "--tile-size",
+        256,
+    )
     mapped, regions = read("map.tif"), read_features(name)
     assert np.array_equal(burnt(name, "code", mapped.shape), np.where(mapped == 255, -1.0, mapped))
     with gdal.Open("map.tif") as dataset, gdal.GetDriverByName("MEM").CreateVector("") as store:
         band, layer = dataset.GetRasterBand(1), store.CreateLayer("whole")
         gdal.Polygonize(band, band.GetMaskBand(), layer, -1)
         assert len(regions) == len(layer)
-    assert [item["hectares"] for item in regions] == pytest.approx([item["geometry"].Area() / 4 * HECTARES for item in regions], rel=1e-4)
+    assert [item["hectares"] for item in regions] == pytest.approx(
+        [item["geometry"].Area() / 4 * HECTARES for item in regions], rel=1e-4
+    )
     means, top = burnt(name, "confidence", mapped.shape), read("c.tif").max(axis=0)
     for item in sorted(regions, key=lambda item: -item["hectares"])[:10]:
-        assert top[np.isclose(means, item["confidence"], rtol=0, atol=1e-12)].mean() == pytest.approx(item["confidence"], abs=2e-3)
+        assert top[np.isclose(means, item["confidence"], rtol=0, atol=1e-12)].mean() == pytest.approx(
+            item["confidence"], abs=2e-3
+        )
 
 
 def test_specks_go_from_raster_and_polygons_and_change_has_only_changed_ones(place):
@@ -96,7 +112,9 @@ def test_transitions_pair_codes_and_count_hectares():
         assert np.array_equal(read("out.tif"), expected) and "10 → 20" in result.stdout
         with open("t.csv") as table:
             areas = {int(row["code"]): float(row["hectares"]) for row in csv.DictReader(table)}
-        assert areas == pytest.approx({code: (expected == code).sum() * HECTARES for code in (1010, 1020, 2010, 2020)}, rel=1e-4)
+        assert areas == pytest.approx(
+            {code: (expected == code).sum() * HECTARES for code in (1010, 1020, 2010, 2020)}, rel=1e-4
+        )
 
 
 def test_transitions_match_classes_by_name_and_keep_them_as_text():
@@ -105,7 +123,10 @@ def test_transitions_match_classes_by_name_and_keep_them_as_text():
     second = named_map("b.tif", codes, ["", "Water", "<script>"])
     fewmap("transitions", first, second, "out.tif", "--table", "t.csv")
     with open("t.csv") as table:
-        assert [(row["from"], row["to"]) for row in csv.DictReader(table)] == [("'=1+1", "water"), ("water", "<script>")]
+        assert [(row["from"], row["to"]) for row in csv.DictReader(table)] == [
+            ("'=1+1", "water"),
+            ("water", "<script>"),
+        ]
     far = write(Path("far.tif"), codes.astype("u1"), transform=(0, 2, 0, 0, 0, -2))
     assert "do not overlap" in refusal("transitions", first, far, "x.tif")
 

@@ -25,7 +25,11 @@ def test_int8_is_the_default_and_agrees_with_fp32(with_int8, place, cover_model,
 
 
 def test_a_model_that_failed_its_check_uses_int8_only_on_request(with_int8, place, cover_model):
-    Path("m").write_bytes(cover_model.read_bytes().replace(b'\\"passed\\":true,', b'\\"passed\\":false,', 1).replace(b'\\"auto\\"', b'\\"off\\"', 1))
+    Path("m").write_bytes(
+        cover_model.read_bytes()
+        .replace(b'\\"passed\\":true,', b'\\"passed\\":false,', 1)
+        .replace(b'\\"auto\\"', b'\\"off\\"', 1)
+    )
     assert "int8" not in fewmap("segment", place.before, "a.tif", "--model", "m")
     assert "did not pass" in fewmap("segment", place.before, "b.tif", "--model", "m", "--precision", "int8")
 
@@ -35,7 +39,9 @@ def test_an_older_processor_gets_fp32_and_the_right_map(place, cover_model):
     assert "in fp32" in fewmap("segment", place.before, "old.tif", "--model", cover_model, **old)
     fewmap("segment", place.before, "new.tif", "--model", cover_model, "--precision", "fp32")
     assert (read("old.tif") == read("new.tif")).mean() > 0.9999
-    assert "no exact int8" in refusal("segment", place.before, "x.tif", "--model", cover_model, "--precision", "int8", **old)
+    assert "no exact int8" in refusal(
+        "segment", place.before, "x.tif", "--model", cover_model, "--precision", "int8", **old
+    )
 
 
 def exported(model):
@@ -52,11 +58,24 @@ def test_onnx_gives_the_same_land_cover_at_any_size(place, cover_model):
         pixels = place.image[:, :height, :width]
         options = ("--model", cover_model, "--precision", "fp32", "--probability", "p.tif", "--overwrite")
         fewmap("segment", write(Path("image.tif"), pixels), "map.tif", *options)
-        np.testing.assert_allclose(session.run(None, {"image": pixels[None].astype("f4")})[0][0], read("p.tif"), atol=1e-4)
+        np.testing.assert_allclose(
+            session.run(None, {"image": pixels[None].astype("f4")})[0][0], read("p.tif"), atol=1e-4
+        )
 
 
 def test_onnx_takes_two_dates_as_one_stack(place, change_model):
-    options = ("--model", change_model, "--precision", "fp32", "--probability", "p.tif", "--normalize", "none", "--align", "off")
+    options = (
+        "--model",
+        change_model,
+        "--precision",
+        "fp32",
+        "--probability",
+        "p.tif",
+        "--normalize",
+        "none",
+        "--align",
+        "off",
+    )
     fewmap("change", place.before, place.after, "map.tif", *options)
     stack = np.concatenate([place.image, place.later])[None].astype("f4")
     np.testing.assert_allclose(exported(change_model).run(None, {"image": stack})[0][0, 1], read("p.tif"), atol=1e-4)
@@ -68,5 +87,7 @@ def test_onnx_holds_a_light_fused_model(place):
     options = ("--method", "bifda", "--network", "light", *QUICK, 3, "-o", "m")
     fewmap("adapt", "--source", place.before, "--labels", place.cover, "--target", image, *options)
     fewmap("segment", image, "map.tif", "--model", "m", "--precision", "fp32", "--probability", "p.tif")
-    np.testing.assert_allclose(exported("m").run(None, {"image": read(image)[None].astype("f4")})[0][0], read("p.tif"), atol=1e-4)
+    np.testing.assert_allclose(
+        exported("m").run(None, {"image": read(image)[None].astype("f4")})[0][0], read("p.tif"), atol=1e-4
+    )
     assert "no int8 form" in refusal("segment", image, "x.tif", "--model", "m", "--precision", "int8")

@@ -19,7 +19,9 @@ class Page(HTMLParser):
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
         if source := dict(attributes).get("src"):
-            Path("picture.png").write_bytes(base64.b64decode(source.removeprefix("data:image/png;base64,"), validate=True))
+            Path("picture.png").write_bytes(
+                base64.b64decode(source.removeprefix("data:image/png;base64,"), validate=True)
+            )
             self.pictures[dict(attributes)["alt"].split(":")[0]] = read("picture.png")
 
     def handle_data(self, data):
@@ -37,7 +39,9 @@ def test_the_report_holds_pictures_scores_and_areas(place):
     assert {str(scores["confusion"][0][1]), f"{scores['classes'][1]['area']:.2f}"} <= set(page.text)
     assert not {"script", "link", "a"} & set(page.tags)
     assert "exists" in refusal("evaluate", "map.tif", "--reference", place.change, "--report", "r.html")
-    assert "also an input" in refusal("evaluate", "map.tif", "--reference", place.change, "--report", "map.tif", "--overwrite")
+    assert "also an input" in refusal(
+        "evaluate", "map.tif", "--reference", place.change, "--report", "map.tif", "--overwrite"
+    )
 
 
 def test_class_names_stay_text_in_every_output(place):
@@ -67,4 +71,7 @@ def test_a_stratified_sample_gives_adjusted_areas():
     classes = report("evaluate", "map.tif", "--reference", write_features(Path("s.geojson"), points))["classes"]
     assert [item["adjusted_area"] for item in classes] == pytest.approx([211.58, 116.86, 2857.70, 5813.86], abs=0.05)
     assert [item["margin"] for item in classes] == pytest.approx([61.58, 37.56, 155.10, 162.82], abs=0.05)
-    assert "at least two points" in run("evaluate", "map.tif", "--reference", write_features(Path("few.geojson"), points[:80])).stdout
+    assert (
+        "at least two points"
+        in run("evaluate", "map.tif", "--reference", write_features(Path("few.geojson"), points[:80])).stdout
+    )

@@ -35,10 +35,17 @@ TEST(ModelFile, VersionOneOpensWholeAndGivesItsScores) {
   EXPECT_EQ(model.levels, (std::vector<Level>{{0.1, 0.05, 0.01, 0.3}}));
   EXPECT_EQ(model.resolution, 10);
   EXPECT_EQ(model.harmonisation, (Harmonisation{"on", "none"}));
-  EXPECT_EQ(model.history, (History{"supervised", "none", 5, 7, 1, {{"iou", 0.5}}}));
+  EXPECT_EQ(model.history, (History{"supervised", "none", 5, 7, 1, {{"iou", 0.5}}, {{5, 0.25, 0.5}}, "tiny"}));
   const Image scores = cpu_network(model, Precision::fp32)(waves(model));
-  EXPECT_NEAR(scores.at(0, 0)[0], 1.91299, 1e-4);
-  EXPECT_NEAR(scores.at(21, 40)[1], -0.38911, 1e-4);
+  EXPECT_NEAR(scores.at(0, 0)[0], 1.56645, 1e-4);
+  EXPECT_NEAR(scores.at(21, 40)[1], 0.43681, 1e-4);
+  EXPECT_EQ(model.quantisation, (Quantisation{model.quantisation.ranges, 0.96875, true}));
+  EXPECT_EQ(model.quantisation.ranges.back(), (std::vector<float>{4, 4}));
+  EXPECT_EQ(model.source.bands.back().name, "b");
+  EXPECT_EQ(model.parts.size(), 4);
+  EXPECT_EQ(model.part(kClicks).graph.nodes.front().channels, 10);
+  EXPECT_NEAR(cpu_network(model.part(kToSource), Precision::fp32)({Image({0, 0, 1, 1}, 1, 1)}).values[0], -1.82872,
+              1e-4);
 }
 
 TEST(ModelFile, EveryTruncationIsRefused) {
@@ -53,7 +60,7 @@ TEST(ModelFile, AnEditedFileIsRefusedOrRuns) {
   int refused = 0;
   for (int trial = 0; trial < 1500; ++trial) {
     std::string bytes = original;
-    const std::size_t digit = bytes.find_first_of("0123456789", random.integer(8, 2000));
+    const std::size_t digit = bytes.find_first_of("0123456789", random.integer(8, 5000));
     bytes[digit] = random.pick(std::string_view("0123456789-e\""));
     try {
       const Model model = decode_model(bytes, "model");

@@ -28,7 +28,8 @@ TEST(Translator, StartsAsItsCurves) {
   Random random(1);
   const auto bent = [](float x) { return x < 0 ? (2 * x) + 1 : (0.5F * x) + 1; };
   const Image image = noise({0, 0, 8, 8}, 3, random);
-  const Image result = cpu_network(new_translator("t", 3, {{2, bent}, {0, std::negate<float>()}}, 0), Precision::fp32)({image});
+  const Image result =
+      cpu_network(new_translator("t", 3, {{2, bent}, {0, std::negate<float>()}}, 0), Precision::fp32)({image});
   for (std::size_t i = 0; i < image.pixels(); ++i) {
     EXPECT_NEAR(result.pixel(i)[0], bent(image.pixel(i)[2]), 1e-4);
     EXPECT_NEAR(result.pixel(i)[1], -image.pixel(i)[0], 1e-4);
@@ -40,17 +41,21 @@ TEST(Fusion, WorkedExampleOnBothLibraries) {
   const auto constant = [&](const std::array<float, 3>& chances) {
     Model model = random_model("light", 1, 1, random);
     std::ranges::fill(model.weights.at("head.weight").values, 0);
-    std::ranges::transform(chances, model.weights.at("head.bias").values.begin(), [](float chance) { return std::log(chance); });
+    std::ranges::transform(chances, model.weights.at("head.bias").values.begin(),
+                           [](float chance) { return std::log(chance); });
     return model;
   };
   const Model source = constant({0.5, 0.45, 0.05});
   const Model target = constant({0.05, 0.45, 0.5});
   const Dates image{noise({0, 0, 16, 16}, 1, random)};
-  for (const auto& [share, expected] : {std::pair(0.5, std::vector{0.275, 0.45, 0.275}), {0.9, {0.455, 0.45, 0.095}}}) {
+  for (const auto& [share, expected] :
+       {std::pair(0.5, std::vector{0.275, 0.45, 0.275}), {0.9, {0.455, 0.45, 0.095}}}) {
     const Model model = fused(target, source, new_translator("t", 1, {{0, std::negate<float>()}}, 0), share);
-    for (const Network& network : {cpu_network(model, Precision::fp32), fewmap_learner()->network(model, Device::cpu, Precision::fp32)}) {
+    for (const Network& network :
+         {cpu_network(model, Precision::fp32), fewmap_learner()->network(model, Device::cpu, Precision::fp32)}) {
       const Image chances = probabilities(network(image));
-      EXPECT_THAT(std::vector<double>(chances.pixel(0), chances.pixel(1)), testing::Pointwise(testing::DoubleNear(1e-5), expected));
+      EXPECT_THAT(std::vector<double>(chances.pixel(0), chances.pixel(1)),
+                  testing::Pointwise(testing::DoubleNear(1e-5), expected));
     }
   }
 }

@@ -18,7 +18,10 @@ def plugin(tmp_path_factory):
     window.show()
     menu = window.menuBar().addMenu("Raster")
     interface = SimpleNamespace(
-        mapCanvas=window.centralWidget, addDockWidget=window.addDockWidget, rasterMenu=lambda: menu, addToolBarIcon=window.addAction
+        mapCanvas=window.centralWidget,
+        addDockWidget=window.addDockWidget,
+        rasterMenu=lambda: menu,
+        addToolBarIcon=window.addAction,
     )
     loaded = __import__("fewmap").classFactory(interface)
     loaded.initGui()

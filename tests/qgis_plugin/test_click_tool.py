@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 from qgis import core, gui
-from qgis.PyQt import QtCore, QtWidgets
+from qgis.PyQt import QtCore, QtWidgets, sip
 from qgis.PyQt.QtTest import QTest
 
 from support.command import fewmap, report
@@ -30,8 +30,9 @@ class User:
         self.transform, self.crs = TRANSFORM, core.QgsCoordinateReferenceSystem(CRS)
         plugin.dock.show()
 
-    def widget(self, name, kind=QtWidgets.QWidget):
-        return self.plugin.dock.findChild(kind, name)
+    def widget(self, name, kind=None):
+        found = self.plugin.dock.findChild(QtWidgets.QWidget, name)
+        return sip.cast(found, kind) if kind else found
 
     def status(self):
         return self.widget("status").text()
@@ -64,8 +65,9 @@ class User:
     def save(self, name):
         def answer():
             dialog = QtWidgets.QApplication.activeModalWidget()
-            dialog.findChild(QtWidgets.QLineEdit).setText(str(Path(name).resolve()))
-            dialog.accept()
+            line = dialog.findChild(QtWidgets.QLineEdit)
+            line.setText(str(Path(name).resolve()))
+            QTest.keyClick(line, Qt.Key_Return)
 
         wait_for(self.widget("save").isEnabled)
         QtCore.QTimer.singleShot(100, answer)
@@ -123,7 +125,9 @@ def test_learning_and_the_next_uncertain_area_for_change(user, place, change_mod
 
     fewmap("suggest", place.before, "patches.gpkg", *options[:3], "change_learnt.safetensors")
     clicked = read_features("before_clicks.gpkg")[0]["geometry"]
-    for patch in [item["geometry"] for item in read_features("patches.gpkg") if not item["geometry"].Contains(clicked)][:2]:
+    for patch in [item["geometry"] for item in read_features("patches.gpkg") if not item["geometry"].Contains(clicked)][
+        :2
+    ]:
         user.widget("status").clear()
         user.press("next")
         wait_for(lambda: "unsure" in user.status())
