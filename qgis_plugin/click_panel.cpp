@@ -19,11 +19,16 @@ ClickPanel::ClickPanel() {
   clicks->setLayer(nullptr);
   model->setFilter(tr("Models (*.safetensors)"));
   start->setCheckable(true);
+  connect(start, &QPushButton::toggled, this,
+          [this](bool on) { start->setText(on ? tr("Stop clicking") : tr("Start clicking")); });
   classes->setFocusPolicy(Qt::NoFocus);
   opacity->setRange(0, 100);
   opacity->setValue(50);
   status->setTextFormat(Qt::PlainText);
   status->setWordWrap(true);
+  // The buttons must not move when the text changes.
+  status->setMinimumHeight(5 * fontMetrics().lineSpacing());
+  status->setAlignment(Qt::AlignTop);
   status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   undo->setToolTip("Ctrl+Z");
   redo->setToolTip("Ctrl+Shift+Z");

@@ -64,6 +64,13 @@ class ClickTool final : public QgsMapTool {
     delete marker_;
   }
 
+  /// Another map tool, such as panning, leaves the map in view; this does not.
+  void stop() {
+    mCanvas->unsetMapTool(this);
+    marker_->reset(Qgis::GeometryType::Polygon);
+    if (overlay_ != nullptr) overlay_->hide();
+  }
+
  private:
   void say(const QString& text) const { panel_.status->setText(text); }
 
@@ -123,10 +130,11 @@ class ClickTool final : public QgsMapTool {
 
   void toggle() {
     if (isActive()) {
-      mCanvas->unsetMapTool(this);
+      stop();
       return;
     }
     if (!placing_) open();
+    if (overlay_ != nullptr) overlay_->show();
     mCanvas->setMapTool(this);
     mCanvas->setFocus();
   }
@@ -338,7 +346,9 @@ extern "C" QgsDockWidget* fewmap_click_dock(QgsMapCanvas* canvas) {
   auto* dock = new QgsDockWidget(QObject::tr("Fewmap: click to correct"));
   auto* panel = new fewmap::ClickPanel;
   dock->setObjectName("FewmapClicks");
-  (new fewmap::ClickTool(canvas, panel))->setParent(dock);
+  auto* tool = new fewmap::ClickTool(canvas, panel);
+  tool->setParent(dock);
+  QObject::connect(dock, &QgsDockWidget::closed, tool, &fewmap::ClickTool::stop);
   dock->setWidget(panel);
   return dock;
 }

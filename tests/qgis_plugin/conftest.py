@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from qgis import core, gui
-from qgis.PyQt import QtWidgets
+from qgis.PyQt import QtWidgets, sip
 
 
 @pytest.fixture(scope="session")
@@ -28,4 +28,5 @@ def plugin(tmp_path_factory):
     yield loaded
     loaded.unload()
     core.QgsProject.instance().clear()
+    sip.delete(window)
     application.exitQgis()
