@@ -93,6 +93,14 @@ void Plan::add_node(int index) {
   }
 }
 
+/// Whether node `reader` may overwrite the values of `node`, which it adds.
+bool Plan::is_spent(int node, int reader) const {
+  const std::vector<Node>& nodes = kernels_.graph.nodes;
+  const auto reads = [&](const Node& later) { return std::ranges::count(later.sources(), node) > 0; };
+  return nodes[node].op != Op::input && std::ranges::count(nodes[reader].inputs, node) == 0 &&
+         std::none_of(nodes.begin() + reader + 1, nodes.end(), reads);
+}
+
 /// Several inputs are never concatenated: each is convolved with its share of the weights, and adds the sum so far.
 void Plan::add_convolution(int index) {
   const Node& node = kernels_.graph.nodes[index];
@@ -103,7 +111,12 @@ void Plan::add_convolution(int index) {
     const bool in_bytes = encoding.type == memory::data_type::u8;
     const int channels = kernels_.graph.nodes[input].channels;
     const bool is_last = first + channels == kernels_.graph.input_channels(node);
-    const memory target = is_last ? nodes_[index] : activation(node.channels, scales_[index], kernels_.floating);
+    memory target = is_last ? nodes_[index] : activation(node.channels, scales_[index], kernels_.floating);
+    // Adding onto values that nothing needs afterwards spares a pass over memory.
+    const bool in_place =
+        addend && addend.get_desc() == target.get_desc() && (first > 0 || is_spent(node.add, index));
+    if (in_place) target = addend;
+    if (is_last) nodes_[index] = target;
     memory source = nodes_[input];
     memory::dims padding(2, node.kernel / 2);
     if (encoding.zero != 0) {
@@ -114,7 +127,9 @@ void Plan::add_convolution(int index) {
     }
     Arguments arguments{{DNNL_ARG_SRC, source}, {DNNL_ARG_DST, target}};
     dnnl::post_ops then;
-    if (addend) {
+    if (in_place) {
+      then.append_sum();
+    } else if (addend) {
       then.append_binary(algorithm::binary_add, addend.get_desc());
       arguments[DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | DNNL_ARG_SRC_1] = addend;
     }

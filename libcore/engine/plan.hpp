@@ -25,6 +25,7 @@ class Plan {
 
   [[nodiscard]] dnnl::memory activation(int channels, int scale, dnnl::memory::data_type type,
                                         int margin = 0) const;
+  [[nodiscard]] bool is_spent(int node, int reader) const;
   void add_input(int index);
   void add_node(int index);
   void add_convolution(int index);

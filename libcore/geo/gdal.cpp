@@ -19,7 +19,8 @@ void change_cache_limit(GIntBig bytes) {
   const std::scoped_lock lock(mutex);
   if (total == 0) original = GDALGetCacheMax64();
   total += bytes;
-  if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax64(total == 0 ? original : total);
+  if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr)
+    GDALSetCacheMax64(total == 0 ? original : std::min(total, GIntBig{1} << 30U));
 }
 
 }  // namespace

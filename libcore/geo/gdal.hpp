@@ -46,7 +46,7 @@ void read_pixels(GDALDataset& dataset, const std::vector<int>& bands, Raster<T>&
 /// A GDAL progress function whose last argument is a Monitor.
 int proceed_unless_cancelled(double done, const char* status, void* monitor);
 
-/// Bounds GDAL's block cache to the sum of the limits alive, unless the user has set GDAL_CACHEMAX.
+/// Bounds GDAL's block cache to the sum of the limits alive, and to 1 GiB, unless the user has set GDAL_CACHEMAX.
 class CacheLimit {
  public:
   explicit CacheLimit(std::size_t bytes);

@@ -9,6 +9,9 @@
 namespace fewmap {
 namespace {
 
+/// Blocks this high, as JPEG 2000 has them, cost too much to decode again for a halo, and are shared like strips.
+constexpr int kLargeBlock = 1024;
+
 /// Replaces `dataset` by the virtual dataset that `derive` makes of it, which keeps the original open.
 template <class Derive>
 void replace_by_view(GDALDatasetUniquePtr& dataset, const std::string& path, Derive derive) {
@@ -78,9 +81,10 @@ class RasterFile {
     int block_width = 0;
     int block_height = 0;
     first.GetBlockSize(&block_width, &block_height);
-    if (block_width >= extent_.width) {
+    if (block_width >= extent_.width || block_height >= kLargeBlock) {
       strip_bytes_ = std::size_t{1} * extent_.width * dataset->GetRasterCount() *
                      GDALGetDataTypeSizeBytes(first.GetRasterDataType());
+      if (block_width < extent_.width) large_blocks_.emplace(2 * strip_bytes_ * block_height);
     }
   }
 
@@ -171,6 +175,7 @@ class RasterFile {
   bool nodata_is_a_level_ = false;
   bool unwritten_is_empty_ = false;
   std::size_t strip_bytes_ = 0;
+  std::optional<CacheLimit> large_blocks_;  ///< Room for the rows of blocks above and below a row of tiles.
 };
 
 }  // namespace
