@@ -6,6 +6,24 @@ namespace fewmap {
 
 using dnnl::memory;
 
+namespace {
+
+/// The kernel for an image as encode_image() lays it out: one column wide, with each row's taps as channels.
+Tensor as_column(const Tensor& kernel) {
+  const std::int64_t bands = kernel.shape[1];
+  const std::int64_t side = kernel.shape[2];
+  const std::int64_t taps = round_up(static_cast<int>(side * bands), 4);
+  Tensor column{{kernel.shape[0], taps, side, 1}, std::vector<float>(kernel.shape[0] * taps * side)};
+  for (std::int64_t i = 0; i < std::ssize(kernel.values); ++i) {
+    const std::int64_t filter = i / side / side / bands;
+    const std::int64_t tap = (i % side * bands) + (i / side / side % bands);
+    column.values[(((filter * taps) + tap) * side) + (i / side % side)] = kernel.values[i];
+  }
+  return column;
+}
+
+}  // namespace
+
 Kernels::Kernels(const Model& model, Precision precision)
     : graph(model.graph),
       floating(floating_type(precision)),
@@ -15,6 +33,8 @@ Kernels::Kernels(const Model& model, Precision precision)
     if (graph.nodes[i].op != Op::conv) continue;
     std::tie(convolutions_[i].weights, convolutions_[i].bias) = folded_convolution(graph.nodes[i], model.weights);
     if (precision == Precision::int8) quantise(i);
+    if (encodings[graph.nodes[i].inputs.front()].zero != 0)
+      convolutions_[i].weights = as_column(convolutions_[i].weights);
   }
 }
 
@@ -46,9 +66,9 @@ memory Kernels::weights(int index, int first, const memory::desc& layout) {
   for (const auto& [start, packed] : convolution.packed) {
     if (start == first && packed.get_desc() == layout) return packed;
   }
-  const int kernel = graph.nodes[index].kernel;
-  const memory::dim area = memory::dim{kernel} * kernel;
-  const memory::dims strides{convolution.weights.shape[1] * area, area, kernel, 1};
+  const memory::dims& sizes = shape(index);
+  const memory::dim area = sizes[2] * sizes[3];
+  const memory::dims strides{sizes[1] * area, area, sizes[3], 1};
   memory plain({layout.get_dims(), memory::data_type::f32, strides}, engine,
                &convolution.weights.values[first * area]);
   memory packed(layout, engine);

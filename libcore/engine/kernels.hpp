@@ -14,6 +14,7 @@ class Kernels {
 
   /// The weights of node `index` that act on input channels from `first`, as many as `layout` has.
   dnnl::memory weights(int index, int first, const dnnl::memory::desc& layout);
+  [[nodiscard]] const dnnl::memory::dims& shape(int index) const { return convolutions_[index].weights.shape; }
   dnnl::memory bias(int index) { return per_channel(convolutions_[index].bias.values); }
   /// In int8, the worth of one unit of each output channel's weights.
   dnnl::memory scales(int index) { return per_channel(convolutions_[index].scales); }

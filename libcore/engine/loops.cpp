@@ -1,5 +1,7 @@
 #include "engine/loops.hpp"
 
+#include <cstring>
+
 namespace fewmap {
 namespace {
 
@@ -44,16 +46,21 @@ void double_row(const float* __restrict in, std::int64_t width, Count channels, 
 void encode_image(const dnnl::memory& source, const Encoding& encoding, const dnnl::memory& target) {
   const Rows<float> from(source);
   const Rows<std::uint8_t> to(target);
-  const std::int64_t margin = (to.width - from.width) / 2;
+  const std::int64_t margin = (to.height - from.height) / 2;
+  const std::int64_t step = from.length() / to.width;
   std::vector<float> gains(from.length());
   for (std::int64_t i = 0; i < from.length(); ++i)
     gains[i] = std::min(1 / encoding.quanta[i % from.channels], 1e6F);
 #pragma omp parallel for
   for (std::int64_t y = 0; y < to.height; ++y) {
-    std::fill_n(to.row(y), to.length(), encoding.zero);
-    if (y < margin || y >= margin + from.height) continue;
-    encode_row(from.row(y - margin), gains.data(), static_cast<float>(encoding.zero), from.length(),
-               to.row(y) + (margin * to.channels));
+    std::vector<std::uint8_t> row(from.length() + to.channels, encoding.zero);
+    if (y >= margin && y < margin + from.height) {
+      encode_row(from.row(y - margin), gains.data(), static_cast<float>(encoding.zero), from.length(),
+                 &row[margin * from.channels]);
+    }
+    with_constant(to.channels / 4, [&, in = row.data(), out = to.row(y), width = to.width](auto words) {
+      for (std::int64_t x = 0; x < width; ++x) std::memcpy(out + (4 * words * x), in + (step * x), 4 * words);
+    });
   }
 }
 

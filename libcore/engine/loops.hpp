@@ -5,7 +5,8 @@
 /// Steps that oneDNN lacks, or runs slowly on few channels. All memory is channels-last.
 namespace fewmap {
 
-/// Writes an fp32 image as bytes into the middle of `target`, whose margin it fills with zero's code.
+/// Writes an fp32 image as bytes, padded with zero's code. Each pixel of `target` gets all that one row of a kernel
+/// sees there, since a convolution of a few bands is otherwise slow.
 void encode_image(const dnnl::memory& source, const Encoding& encoding, const dnnl::memory& target);
 
 /// Op::fuse, in fp32.

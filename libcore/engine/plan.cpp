@@ -37,8 +37,8 @@ Plan::Plan(Kernels& kernels, int width, int height)
   place_buffers();
 }
 
-memory Plan::activation(int channels, int scale, memory::data_type type, int margin) const {
-  const memory::dims sizes{1, channels, (height_ / scale) + (2 * margin), (width_ / scale) + (2 * margin)};
+memory Plan::activation(int channels, int scale, memory::data_type type) const {
+  const memory::dims sizes{1, channels, height_ / scale, width_ / scale};
   return {{sizes, type, memory::format_tag::nhwc}, engine_, DNNL_MEMORY_NONE};
 }
 
@@ -118,9 +118,15 @@ void Plan::add_convolution(int index) {
     if (in_place) target = addend;
     if (is_last) nodes_[index] = target;
     memory source = nodes_[input];
+    memory::dims shape{node.channels, channels, node.kernel, node.kernel};
+    memory::dims stride(2, node.stride);
     memory::dims padding(2, node.kernel / 2);
     if (encoding.zero != 0) {
-      const memory image = std::exchange(source, activation(channels, 1, encoding.type, node.kernel / 2));
+      shape = kernels_.shape(index);
+      const memory::desc rows({1, shape[1], height_ + node.kernel - 1, width_ / node.stride}, encoding.type,
+                              memory::format_tag::nhwc);
+      const memory image = std::exchange(source, memory(rows, engine_, DNNL_MEMORY_NONE));
+      stride[1] = 1;
       steps_.push_back(
           {[=](const Arguments&) { encode_image(image, encoding, source); }, {{DNNL_ARG_DST, source}}});
       padding = {0, 0};
@@ -143,11 +149,10 @@ void Plan::add_convolution(int index) {
     }
     const memory::desc bias =
         first == 0 ? (arguments[DNNL_ARG_BIAS] = kernels_.bias(index)).get_desc() : memory::desc();
-    const memory::desc weights({node.channels, channels, node.kernel, node.kernel},
-                               in_bytes ? memory::data_type::s8 : encoding.type, memory::format_tag::any);
-    const dnnl::convolution_forward::primitive_desc description(
-        engine_, kInference, algorithm::convolution_direct, source.get_desc(), weights, bias, target.get_desc(),
-        memory::dims(2, node.stride), padding, padding, settings);
+    const memory::desc weights(shape, in_bytes ? memory::data_type::s8 : encoding.type, memory::format_tag::any);
+    const dnnl::convolution_forward::primitive_desc description(engine_, kInference, algorithm::convolution_direct,
+                                                                source.get_desc(), weights, bias, target.get_desc(),
+                                                                stride, padding, padding, settings);
     arguments[DNNL_ARG_WEIGHTS] = kernels_.weights(index, first, description.weights_desc());
     add_step(description, arguments);
     addend = target;

@@ -23,8 +23,7 @@ class Plan {
     int completes = -1;  ///< The node whose values are ready after this step.
   };
 
-  [[nodiscard]] dnnl::memory activation(int channels, int scale, dnnl::memory::data_type type,
-                                        int margin = 0) const;
+  [[nodiscard]] dnnl::memory activation(int channels, int scale, dnnl::memory::data_type type) const;
   [[nodiscard]] bool is_spent(int node, int reader) const;
   void add_input(int index);
   void add_node(int index);

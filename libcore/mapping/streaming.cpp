@@ -12,7 +12,9 @@ constexpr int kMaxWorkers = 8;
 /// Striped files need a whole row of tiles in the cache, so their tiles get lower until it fits in this.
 constexpr std::size_t kStripBudget = std::size_t{192} << 20U;
 constexpr int kContextRows = 128;
-constexpr std::size_t kLongestRun = 12;
+/// Runs go column by column through this many rows of tiles.
+constexpr int kRunHeight = 2;
+constexpr std::size_t kLongestRun = 16;
 
 std::size_t strip_memory(const Scene& scene, int height) {
   return scene.strip_bytes * std::min(height + kContextRows, scene.grid.height);
@@ -33,7 +35,11 @@ void for_each_tile(const Scene& scene, int size, const char* status, const Monit
   const Window tile = first_tile(scene, size);
   // The second worker is often on the next row of tiles already.
   const CacheLimit cache(strip_memory(scene, tile.height) * 5 / 4);
-  const std::vector<Window> windows = tiles(scene.grid.window(), tile.width, tile.height);
+  std::vector<Window> windows = tiles(scene.grid.window(), tile.width, tile.height);
+  if (scene.strip_bytes == 0)
+    std::ranges::stable_sort(windows, {}, [&](const Window& window) {
+      return std::pair(window.y / tile.height / kRunHeight, window.x);
+    });
   std::atomic<std::size_t> done = 0;
   // A worker takes a run of neighbours, whose shared blocks it then decodes once. Runs shrink towards the end, so
   // that all workers finish together. Strips are shared between workers anyway.
