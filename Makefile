@@ -60,7 +60,7 @@ package:
 	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/build/packager" --file packaging/environment.yml
 	build/packager/bin/rattler-build build --recipe packaging/recipe.yaml --channel conda-forge --output-dir build/packages
 
-SOURCES = $(shell find libcore gdal_tools qgis_plugin tests -name '*.cpp' -o -name '*.hpp')
+SOURCES = $(shell find docs libcore gdal_tools qgis_plugin tests -name '*.cpp' -o -name '*.hpp')
 
 lint: all
 	$(RUN) clang-format --dry-run --Werror $(SOURCES)

@@ -24,15 +24,13 @@ def describe(argument: Any) -> str:
 
 def main() -> None:
     usage = json.loads(subprocess.check_output(["fewmap", "--json-usage"]))
-    print(
-        "# Command reference\n\n`make docs` writes this page from the commands' declarations. [Commands](commands.md) has examples."
-    )
+    print("# Command reference\n")
+    print("`make docs` writes this page from the commands' declarations. [Commands](commands.md) has examples.")
     shared: dict[tuple[str, str], list[str]] = {}
     for name, command in commands(usage, []):
         syntax = subprocess.check_output(["fewmap", *name.split(), "--help"], text=True).splitlines()[0]
-        print(
-            f"\n## {name}\n\n`{syntax.removeprefix('Usage: ')}`\n\n{command['description']}\n\n| Option | Meaning |\n|---|---|"
-        )
+        print(f"\n## {name}\n\n`{syntax.removeprefix('Usage: ')}`\n\n{command['description']}\n")
+        print("| Option | Meaning |\n|---|---|")
         for argument in command["input_arguments"] + command["input_output_arguments"]:
             if argument["category"] == "Base":
                 print(f"| `--{argument['name']}` | {describe(argument)} |")

@@ -41,3 +41,7 @@ endif()
 add_test(NAME real_data COMMAND ${pytest} ${folders} -m real_data)
 set_tests_properties(commands real_data PROPERTIES RUN_SERIAL TRUE)
 set_tests_properties(real_data PROPERTIES SKIP_REGULAR_EXPRESSION "FEWMAP_DATA is not set")
+
+# Built by a test against the installation; listed here so that the linters know its flags.
+add_executable(example EXCLUDE_FROM_ALL ../docs/example/example.cpp)
+target_link_libraries(example PRIVATE fewmap_core)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <utility>
 
 #include "base/error.hpp"
@@ -26,7 +27,10 @@ std::string file_name(const std::string& path) {
 }
 std::string folder_of(const std::string& path) { return CPLGetDirnameSafe(path.c_str()); }
 std::string stem(const std::string& path) { return CPLGetBasenameSafe(file_name(path).c_str()); }
-std::string extension(const std::string& path) { return CPLString(CPLGetExtensionSafe(path.c_str())).tolower(); }
+// GDAL's own function gives nothing for a long extension.
+std::string extension(const std::string& path) {
+  return CPLString(std::filesystem::path(path).extension().string().erase(0, 1)).tolower();
+}
 
 std::string join_path(const std::string& folder, const std::string& name) {
   return CPLFormFilenameSafe(folder.c_str(), name.c_str(), nullptr);

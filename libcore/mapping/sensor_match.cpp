@@ -32,7 +32,8 @@ std::vector<Curve> curves_between(const SensorSample& from, const SensorSample& 
 }
 
 Image through(Image pixels, const std::vector<Curve>& curves) {
-  for (std::size_t i = 0; i < pixels.values.size(); ++i) pixels.values[i] = curves[i % curves.size()](pixels.values[i]);
+  for (std::size_t i = 0; i < pixels.values.size(); ++i)
+    pixels.values[i] = curves[i % curves.size()](pixels.values[i]);
   return pixels;
 }
 
@@ -40,13 +41,15 @@ Image through(Image pixels, const std::vector<Curve>& curves) {
 struct Pairing {
   Pairing(const Image& first, const Image& second, const std::vector<Level>& levels) {
     std::vector<float> gains(levels.size());
-    std::ranges::transform(levels, gains.begin(), [](const Level& level) { return static_cast<float>(1 / level.deviation); });
+    std::ranges::transform(levels, gains.begin(),
+                           [](const Level& level) { return static_cast<float>(1 / level.deviation); });
     using Nearest = std::vector<std::pair<float, std::size_t>>;
     std::array nearest{Nearest(first.pixels(), {INFINITY, 0}), Nearest(second.pixels(), {INFINITY, 0})};
     for (std::size_t i = 0; i < first.pixels(); ++i) {
       for (std::size_t j = 0; j < second.pixels(); ++j) {
         float squares = 0;
-        for (int b = 0; b < first.bands; ++b) squares += std::pow((first.pixel(i)[b] - second.pixel(j)[b]) * gains[b], 2.0F);
+        for (int b = 0; b < first.bands; ++b)
+          squares += std::pow((first.pixel(i)[b] - second.pixel(j)[b]) * gains[b], 2.0F);
         if (squares < nearest[0][i].first) nearest[0][i] = {squares, j};
         if (squares < nearest[1][j].first) nearest[1][j] = {squares, i};
       }
@@ -63,7 +66,8 @@ struct Pairing {
   /// The paired pixels of one side, from an image in the same order.
   [[nodiscard]] Image take(std::size_t side, const Image& pixels) const {
     Image taken({0, 0, static_cast<int>(places[side].size()), 1}, pixels.bands);
-    for (std::size_t i = 0; i < taken.pixels(); ++i) std::copy_n(pixels.pixel(places[side][i]), pixels.bands, taken.pixel(i));
+    for (std::size_t i = 0; i < taken.pixels(); ++i)
+      std::copy_n(pixels.pixel(places[side][i]), pixels.bands, taken.pixel(i));
     return taken;
   }
 
@@ -73,11 +77,13 @@ struct Pairing {
 
 }  // namespace
 
-SensorSample::SensorSample(const std::vector<Scene>& scenes, Source description, const Monitor& monitor) : sensor(std::move(description)) {
+SensorSample::SensorSample(const std::vector<Scene>& scenes, Source description, const Monitor& monitor)
+    : sensor(std::move(description)) {
   const std::size_t stride = 1 + (scenes.size() / 256);
   const int each = std::max(4, 2048 / static_cast<int>(scenes.size()));
   std::vector<Image> blocks;
-  for (std::size_t i = 0; i < scenes.size(); i += stride) std::ranges::move(sample_blocks(scenes[i], 32, each, monitor), std::back_inserter(blocks));
+  for (std::size_t i = 0; i < scenes.size(); i += stride)
+    std::ranges::move(sample_blocks(scenes[i], 32, each, monitor), std::back_inserter(blocks));
   pixels = gather_pixels(blocks, kPixels);
   if (pixels.values.empty()) fail("{} has no pixels with data.", scenes.front().name);
 }
@@ -86,7 +92,8 @@ bool reconcile(SensorSample& source, SensorSample& target, const Monitor& monito
   const std::vector<Band>& bands = source.sensor.bands;
   const std::vector<Level>& levels = source.sensor.levels;
   if (bands.size() != target.sensor.bands.size()) return false;
-  if (bands.front().units.ends_with("reflectance") && bands.front().units == target.sensor.bands.front().units) return true;
+  if (bands.front().units.ends_with("reflectance") && bands.front().units == target.sensor.bands.front().units)
+    return true;
   const Image known = gather_pixels({source.pixels}, kComparedPixels);
   const Image raw = gather_pixels({target.pixels}, kComparedPixels);
   const double matched = Pairing(known, through(raw, curves_between(target, source)), levels).gap;
@@ -95,7 +102,9 @@ bool reconcile(SensorSample& source, SensorSample& target, const Monitor& monito
   // The ends of the histograms do not depend on proportions. From there, pairing and matching take turns.
   std::vector<Curve> curves;
   for (std::size_t b = 0; b < bands.size(); ++b) {
-    const auto ends = [](const Level& level) { return std::vector{static_cast<float>(level.low), static_cast<float>(level.high)}; };
+    const auto ends = [](const Level& level) {
+      return std::vector{static_cast<float>(level.low), static_cast<float>(level.high)};
+    };
     curves.push_back(Curve::between(ends(target.sensor.levels[b]), ends(levels[b])));
   }
   SensorSample paired_source = source;
@@ -110,7 +119,9 @@ bool reconcile(SensorSample& source, SensorSample& target, const Monitor& monito
     curves = curves_between(paired_target, paired_source);
   }
   if (gap < kClearGain * matched) {
-    monitor.log("The two show kinds of ground in other proportions, so their histograms are taken over pairs of like colour");
+    monitor.log(
+        "The two show kinds of ground in other proportions, so their histograms are taken over pairs of like "
+        "colour");
     std::tie(source, target) = std::tie(paired_source, paired_target);
   }
   return false;

@@ -14,12 +14,13 @@ struct SensorSample {
   Image pixels;
 };
 
-/// Returns whether the two sensors already measure alike. Matching histograms mistakes a difference in how common each kind of
-/// ground is for one between the sensors; where that shows, this replaces the pixels by pairs of like colour.
+/// Returns whether the two sensors already measure alike. Matching histograms mistakes a difference in how common
+/// each kind of ground is for one between the sensors; where that shows, this replaces the pixels by pairs of like
+/// colour.
 bool reconcile(SensorSample& source, SensorSample& target, const Monitor& monitor);
 
-/// For each band of `to`, the curve from the nearest band of `from`, between standardised values: one that matches the
-/// histograms, or one that keeps the measurements.
+/// For each band of `to`, the curve from the nearest band of `from`, between standardised values: one that matches
+/// the histograms, or one that keeps the measurements.
 std::vector<BandCurve> starting_curves(const SensorSample& from, const SensorSample& to, bool match_histograms);
 
 }  // namespace fewmap

@@ -1,9 +1,8 @@
 #include "model/architecture.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "base/error.hpp"
 #include "model/definitions.hpp"
+#include "model/json.hpp"
 
 namespace fewmap {
 namespace {

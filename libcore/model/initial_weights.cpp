@@ -1,11 +1,11 @@
 #include "model/initial_weights.hpp"
 
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "base/error.hpp"
 #include "base/random.hpp"
 #include "model/definitions.hpp"
+#include "model/json.hpp"
 
 namespace fewmap {
 namespace {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include "base/error.hpp"
+#include "model/json.hpp"
 #include "model/model.hpp"
 
 /// The members of a model as they are named in its file. Renaming one changes the file format.

@@ -2,9 +2,9 @@
 
 #include <bit>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "model/json.hpp"
 
 namespace fewmap {
 namespace {

@@ -33,7 +33,9 @@ def main() -> None:
     canvas.freeze()
     QTest.qWait(500)
     core.QgsProject.instance().setCrs(core.QgsCoordinateReferenceSystem("EPSG:3857"))
-    canvas.setExtent(canvas.mapSettings().layerExtentToOutputExtent(layer, layer.extent()).scaled(1200 / layer.height()))
+    canvas.setExtent(
+        canvas.mapSettings().layerExtentToOutputExtent(layer, layer.extent()).scaled(1200 / layer.height())
+    )
     canvas.freeze(False)
     canvas.refresh()
     sip.cast(widget("model"), gui.QgsFileWidget).setFilePath(os.environ["FEWMAP_MODEL"])
@@ -56,10 +58,14 @@ def main() -> None:
         QTest.qWait(300)
         return seconds
 
-    times = [click(QtCore.QPoint(view.width() * x // 6, view.height() * y // 5)) for x in range(1, 6) for y in range(1, 5)]
+    times = [
+        click(QtCore.QPoint(view.width() * x // 6, view.height() * y // 5)) for x in range(1, 6) for y in range(1, 5)
+    ]
     QTest.mouseClick(widget("learn"), LEFT)
     learning = seconds_until(lambda: "was learnt" in widget("status").text())
-    print(f"{len(times)} clicks: median {1000 * statistics.median(times):.0f} ms; learning {learning:.1f} s", flush=True)
+    print(
+        f"{len(times)} clicks: median {1000 * statistics.median(times):.0f} ms; learning {learning:.1f} s", flush=True
+    )
     os._exit(0)
 
 

@@ -1,4 +1,4 @@
-"""Usage: MODEL LABELS IMAGES [LATER_IMAGES] [--names GLOB]. Measures what clicks gain, and how well suggestions find errors."""
+"""Measure what clicks gain, and how well suggestions find errors."""
 
 import argparse
 import tempfile
@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from osgeo import gdal, ogr
-
 from support.command import fewmap, report
 from support.files import read
 from support.synthetic import Array

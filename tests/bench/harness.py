@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-
 from support.command import fewmap, peak_mib
 from support.files import read, write
 

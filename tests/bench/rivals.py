@@ -6,9 +6,8 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from osgeo import gdal
-
 from bench.harness import Command, Setting, measure, pair
+from osgeo import gdal
 from support.command import FEWMAP, fewmap, report
 from support.files import read
 

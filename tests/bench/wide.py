@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from osgeo import gdal
-
 from bench.harness import Command, Setting, measure, pair
+from osgeo import gdal
 from support.command import FEWMAP, QUICK
 from support.files import box, read, write, write_features
 

@@ -95,6 +95,7 @@ int main(int argc, char** argv) try {
       }
     }
     VSIUnlink(path.c_str());
+    if (refused == trials) fail("Every mutation of {} was refused, so nothing was tested.", file);
     std::cout << std::format("{}: {} mutations, {} refused\n", file_name(file), trials, refused) << std::flush;
   }
 } catch (const std::exception& error) {

@@ -1,12 +1,10 @@
 import os
-import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from distributed import LocalCluster
-
 from support.command import FEWMAP, fewmap, refusal
 from support.files import read, read_features, write
 from support.synthetic import shifted
@@ -63,7 +61,7 @@ def test_a_worker_killed_midway_changes_nothing(cluster, dates, change_model):
     program = Path("program").resolve()
     # The first worker to start part 2 dies, and its child goes on writing beside the worker that takes over.
     program.write_text(
-        f'#!/bin/sh\ncase "$*" in *--part=2) mkdir killed && kill -{signal.SIGKILL.value} $PPID;; esac\nexec "{FEWMAP}" "$@"\n'
+        f'#!/bin/sh\ncase "$*" in *--part=2) mkdir killed && kill -KILL $PPID;; esac\nexec "{FEWMAP}" "$@"\n'
     )
     program.chmod(0o755)
     options = ("--model", change_model, "--tile-size", 256)

@@ -45,6 +45,7 @@ def test_archives_and_sidecars(place, cover_model, cover_map):
     with gdal.Open("in/a.tif") as dataset:
         dataset.BuildOverviews("average", [2])
         dataset.GetRasterBand(1).ComputeStatistics(False)
+    shutil.copy(cover_model, "in")
     shutil.make_archive("in", "zip", "in")
     for folder, output in (("in", "plain"), ("/vsizip/in.zip", "zipped")):
         fewmap("segment", folder, output, "--model", cover_model)

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from support.command import QUICK, fewmap, refusal, report, run
 from support.files import TRANSFORM, describe, read, write
 from support.synthetic import landscape

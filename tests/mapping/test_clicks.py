@@ -3,7 +3,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal, ogr
-
 from support.command import fewmap, refusal, report
 from support.files import TRANSFORM, box, point, pure_squares, read, read_features, write, write_features
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal
-
 from support.command import QUICK, fewmap, refusal, report, run
 from support.files import CRS, box, describe, read, read_features, write, write_features
 

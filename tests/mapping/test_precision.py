@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import pytest
-
 from support.command import QUICK, fewmap, refusal, report
 from support.files import read, write
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from support.command import QUICK, fewmap, refusal, report, run
 from support.files import box, point, read, write, write_features
 

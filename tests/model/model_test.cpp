@@ -54,6 +54,12 @@ TEST(ModelFile, EveryTruncationIsRefused) {
     EXPECT_THROW(decode_model(bytes.substr(0, size), "model"), Error);
 }
 
+TEST(ModelFile, ANumberThatIsNoIntegerIsRefused) {
+  std::string bytes = version_one();
+  bytes.replace(bytes.find("15263976"), 8, "1.00e+39");
+  EXPECT_THROW(decode_model(bytes, "model"), Error);
+}
+
 TEST(ModelFile, AnEditedFileIsRefusedOrRuns) {
   const std::string original = version_one();
   Random random(2);

@@ -9,7 +9,6 @@ from osgeo import gdal
 from qgis import core, gui
 from qgis.PyQt import QtCore, QtWidgets, sip
 from qgis.PyQt.QtTest import QTest
-
 from support.command import fewmap, report
 from support.files import CRS, TRANSFORM, pure_squares, read, read_features, write
 
