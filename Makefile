@@ -12,7 +12,8 @@ all: configure
 
 build/env/.ready: environment.yml
 build/peers/.ready: tests/bench/environment.yml
-build/env/.ready build/peers/.ready:
+build/packager/.ready: packaging/environment.yml
+build/env/.ready build/peers/.ready build/packager/.ready:
 	@test -n "$(CONDA)" || { echo "Fewmap needs micromamba, mamba or conda on the PATH: install one and run make again."; exit 1; }
 	rm -rf $(@D)
 	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/$(@D)" --file $^
@@ -56,8 +57,7 @@ fuzz: configure
 docs: install
 	$(RUN) python docs/make_reference.py > docs/reference.md
 
-package:
-	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/build/packager" --file packaging/environment.yml
+package: build/packager/.ready
 	build/packager/bin/rattler-build build --recipe packaging/recipe.yaml --channel conda-forge --output-dir build/packages
 
 SOURCES = $(shell find docs libcore gdal_tools qgis_plugin tests -name '*.cpp' -o -name '*.hpp')

@@ -22,11 +22,11 @@ struct Rows {
   std::int64_t width;
 };
 
-[[gnu::target_clones("avx2", "default")]] void encode_row(const float* in, const float* gains, float zero,
+[[gnu::target_clones("avx2", "default")]] void encode_row(const float* in, const float* gains, float offset,
                                                           std::int64_t length, std::uint8_t* out) {
   for (std::int64_t i = 0; i < length; ++i) {
     out[i] =
-        static_cast<std::uint8_t>(std::min(std::max(static_cast<int>((in[i] * gains[i]) + zero + 0.5F), 0), 255));
+        static_cast<std::uint8_t>(std::min(std::max(static_cast<int>((in[i] * gains[i]) + offset), 0), 255));
   }
 }
 
@@ -55,7 +55,7 @@ void encode_image(const dnnl::memory& source, const Encoding& encoding, const dn
   for (std::int64_t y = 0; y < to.height; ++y) {
     std::vector<std::uint8_t> row(from.length() + to.channels, encoding.zero);
     if (y >= margin && y < margin + from.height) {
-      encode_row(from.row(y - margin), gains.data(), static_cast<float>(encoding.zero), from.length(),
+      encode_row(from.row(y - margin), gains.data(), static_cast<float>(encoding.zero) + 0.5F, from.length(),
                  &row[margin * from.channels]);
     }
     with_constant(to.channels / 4, [&, in = row.data(), out = to.row(y), width = to.width](auto words) {

@@ -32,6 +32,7 @@ struct Mark {
 struct LabelFile {
   std::string path;
   std::vector<FoundClass> classes;
+  bool named_after_layer = false;  ///< It has no class field, so the name of its one class means nothing.
   /// Places the labels, which were drawn on `image`, on `grid`.
   std::function<PlacedLabels(const Scene& image, const Grid& grid)> place;
   /// The features that have a class, in the file's order. Set only where all of them are points.

@@ -73,6 +73,7 @@ void Labels::merge_classes(const Monitor& monitor) {
   for (LabelFile& file : files_) {
     for (FoundClass& item : file.classes) {
       if (by_colour) item = {.colour = item.colour, .count = item.count};
+      if (file.named_after_layer && files_.size() > 1) item.name = "labelled";
       numbered_ &= item.code.has_value();
       total += static_cast<double>(item.count);
     }
@@ -186,7 +187,12 @@ void Labels::match_to(std::vector<Class> known) {
   std::vector<int> moves;
   const std::vector<Class> original = known;
   for (int i = 0; i < std::ssize(classes_); ++i) {
-    moves.push_back(counterpart(i, original).value_or(static_cast<int>(known.size())));
+    std::optional<int> match = counterpart(i, original);
+    // Bare footprints are whichever of two classes is not the background.
+    if (!match && files_.front().named_after_layer && background_ >= 0 && i != background_ && original.size() == 2) {
+      if (const auto other = counterpart(background_, original)) match = 1 - *other;
+    }
+    moves.push_back(match.value_or(static_cast<int>(known.size())));
     if (moves.back() < std::ssize(known)) continue;
     Class added = classes_[i];
     while (std::ranges::count(known, added.code, &Class::code) > 0) ++added.code;

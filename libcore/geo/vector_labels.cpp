@@ -77,7 +77,7 @@ LabelFile read_vector_labels(const std::string& path, const VectorChoice& choice
   OGRLayer& layer = choose_layer(*dataset, path, choice.layer);
   const int field = choose_field(layer, path, choice, monitor);
 
-  LabelFile file{.path = path};
+  LabelFile file{.path = path, .named_after_layer = field < 0};
   auto shapes = std::make_shared<std::vector<Shape>>();
   std::map<std::string, std::size_t> positions;
   std::vector<GIntBig> classless;

@@ -70,7 +70,7 @@ void check_change(const Learner& learner, Lesson lesson, Random& random) {
   require("Agreement with fp32 on the CPU",
           agreement(learner.network(model, Device::cpu, Precision::fp32)(dates), network(dates)), 0.99);
   constexpr int kTiles = 32;
-  require("Megapixels a second", kTiles * kScene.area() / 1e6 / seconds([&] {
+  require("Megapixels a second", kTiles * static_cast<double>(kScene.area()) / 1e6 / seconds([&] {
                                    parallel_for(kTiles, [&](std::size_t) { network(dates); }, 8);
                                  }),
           0);

@@ -148,3 +148,15 @@ def test_several_layers_or_a_wrong_field_get_the_choices(place):
     assert re.search("l.gpkg.*spring, autumn.*--layer", refused(place, labels))
     assert "kind" in refused(place, labels, "--layer", "autumn", "--field", "type")
     assert "1 81, 2 81" in train(place, labels, "--layer", "autumn", "--field", "Kind")
+
+
+def test_footprints_are_one_class_whatever_their_layers_are_called(place):
+    outlines = [(box(0, 0, 30, 30), ""), (box(60, 60, 30, 30), "")]
+    for name in ("north", "south"):
+        write(Path(f"images/{name}.tif"), place.image[:, :96, :96])
+        Path("labels").mkdir(exist_ok=True)
+        write_features(Path(f"labels/{name}.gpkg"), outlines, field="id", layer=name)
+    options = ("--background", "other")
+    assert "other 12600, labelled 3600" in fewmap("segment", "images", "maps", "--labels", "labels", *options, *QUICK, 1)
+    scores = report("evaluate", "maps/north.tif", "--reference", "labels/south.gpkg", *options)
+    assert [sum(row) for row in scores["confusion"]] == [6300, 1800]
