@@ -16,7 +16,7 @@ constexpr float kLeastRange = 1.0F / 16;
 
 std::vector<bool> never_negative(const Graph& graph) {
   std::vector<bool> marked;
- marked.reserve(graph.nodes.size());
+  marked.reserve(graph.nodes.size());
   for (const Node& node : graph.nodes) {
     marked.push_back(node.op == Op::conv ? node.relu
                                          : !node.inputs.empty() && std::ranges::all_of(node.inputs, [&](int input) {

@@ -25,8 +25,7 @@ struct Rows {
 [[gnu::target_clones("avx2", "default")]] void encode_row(const float* in, const float* gains, float offset,
                                                           std::int64_t length, std::uint8_t* out) {
   for (std::int64_t i = 0; i < length; ++i) {
-    out[i] =
-        static_cast<std::uint8_t>(std::min(std::max(static_cast<int>((in[i] * gains[i]) + offset), 0), 255));
+    out[i] = static_cast<std::uint8_t>(std::min(std::max(static_cast<int>((in[i] * gains[i]) + offset), 0), 255));
   }
 }
 

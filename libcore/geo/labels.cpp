@@ -189,7 +189,8 @@ void Labels::match_to(std::vector<Class> known) {
   for (int i = 0; i < std::ssize(classes_); ++i) {
     std::optional<int> match = counterpart(i, original);
     // Bare footprints are whichever of two classes is not the background.
-    if (!match && files_.front().named_after_layer && background_ >= 0 && i != background_ && original.size() == 2) {
+    if (!match && files_.front().named_after_layer && background_ >= 0 && i != background_ &&
+        original.size() == 2) {
       if (const auto other = counterpart(background_, original)) match = 1 - *other;
     }
     moves.push_back(match.value_or(static_cast<int>(known.size())));

@@ -170,6 +170,24 @@ Window random_box(int size, Random& random) {
   }
 }
 
+void paste_classes(Sample& sample, const Sample& donor, Random& random) {
+  std::array<bool, 256> pasted{};
+  for (const std::uint8_t label : donor.labels.values) pasted[label] = true;
+  std::vector<int> present;
+  for (int k = 0; k < kUnlabelled; ++k) {
+    if (pasted[k]) present.push_back(k);
+  }
+  std::ranges::shuffle(present, random.engine);
+  pasted = {};
+  for (std::size_t i = 0; i < present.size() / 2; ++i) pasted[present[i]] = true;
+  for (std::size_t i = 0; i < sample.labels.pixels(); ++i) {
+    if (!pasted[donor.labels.values[i]]) continue;
+    sample.labels.values[i] = donor.labels.values[i];
+    for (std::size_t date = 0; date < sample.dates.size(); ++date)
+      std::copy_n(donor.dates[date].pixel(i), donor.dates[date].bands, sample.dates[date].pixel(i));
+  }
+}
+
 std::vector<Sample> mixed(std::vector<Sample> samples, double probability, Random& random) {
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (samples.size() == 1 || !random.chance(probability)) continue;

@@ -30,6 +30,9 @@ void disturb(Sample& sample, const Style& style, Random& random);
 /// A box with 2% to 40% of the area of a square of `size`, as Cutout and CutMix use.
 Window random_box(int size, Random& random);
 
+/// ClassMix: pastes the pixels of a random half of the classes in `donor` over `sample`.
+void paste_classes(Sample& sample, const Sample& donor, Random& random);
+
 /// CutMix: with this probability, each sample gets a random box of the next.
 std::vector<Sample> mixed(std::vector<Sample> samples, double probability, Random& random);
 

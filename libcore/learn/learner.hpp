@@ -36,6 +36,7 @@ struct Lesson {
   std::chrono::steady_clock::time_point deadline;
   std::uint64_t seed = 0;
   bool pretrained = false;  ///< The first layers are already useful, and stay as they are.
+  bool foreign = false;     ///< The imagery to be mapped has other colours than the labelled imagery.
   Device device = Device::automatic;
   Precision precision = Precision::automatic;
   /// Makes the device's fastest network, for validation and pseudo-labels.

@@ -44,6 +44,15 @@ inline constexpr Styles kCover{
     {.rare = 0.5, .zoom = 1.25, .jitter = 0.2},
     {.rare = 0.25, .zoom = 1.25, .jitter = 0.3, .grey = 0.02, .blur = 0.2, .sharpen = 0.1, .cut_mix = 0.5}};
 
+/// Unless the colours will be others anyway.
+inline constexpr Style kColourBlind{
+    .rare = 0.5, .zoom = 1.25, .jitter = 0.5, .grey = 0.15, .blur = 0.3, .sharpen = 0.1};
+
+inline Styles styles_for(Task task, bool foreign) {
+  if (task == Task::change) return kChange;
+  return foreign ? Styles{kColourBlind, kColourBlind} : kCover;
+}
+
 /// The published methods have Cutout where `strong` has CutMix.
 inline Style with_cutout(Style strong) {
   std::swap(strong.cutout, strong.cut_mix);

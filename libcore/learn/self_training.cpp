@@ -16,7 +16,8 @@ bool train_self(Session& session) {
   train_supervised(session, {"Training", kLeastTeacherShare});
   // On another sensor, pseudo-labels are the only way to learn the imagery itself.
   const bool insists = session.lesson.method == Method::self_training;
-  const double teacher_share = std::max(kLeastTeacherShare, insists ? 0 : kTeacherEpochs / session.epochs_in_run());
+  double teacher_share = std::max(kLeastTeacherShare, insists ? 0 : kTeacherEpochs / session.epochs_in_run());
+  if (session.lesson.foreign) teacher_share = kMostTeacherShare;
   if (teacher_share > kMostTeacherShare) {
     session.monitor.log(
         "The labels need all of the time, so nothing is pseudo-labelled; a longer run would do that");
@@ -32,8 +33,11 @@ bool train_self(Session& session) {
     const LabelLayer predicted = session.layer(cells);
     if (predicted.empty()) return false;
     session.run(stage, [&] {
-      return session.draw_labelled(recipe::kBatch / 2)
-          .with(session.draw(predicted, recipe::kBatch / 2, session.styles.strong));
+      Batch batch = session.draw_labelled(recipe::kBatch / 2);
+      std::vector<Sample> guessed = session.draw(predicted, recipe::kBatch / 2, session.styles.strong);
+      for (std::size_t i = 0; insists && i < guessed.size(); ++i)
+        paste_classes(guessed[i], batch.samples[i], session.random);
+      return std::move(batch).with(std::move(guessed));
     });
   }
   return true;

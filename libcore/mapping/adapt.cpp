@@ -1,5 +1,7 @@
 #include "mapping/adapt.hpp"
 
+#include "base/parallel.hpp"
+#include "base/pixels.hpp"
 #include "mapping/band_choice.hpp"
 #include "mapping/levels.hpp"
 #include "mapping/predict.hpp"
@@ -8,6 +10,7 @@
 #include "mapping/schedule.hpp"
 #include "mapping/sensor_match.hpp"
 #include "mapping/streaming.hpp"
+#include "mapping/suggest.hpp"
 #include "mapping/training_data.hpp"
 #include "mapping/training_report.hpp"
 #include "radiometry/band_matching.hpp"
@@ -24,6 +27,8 @@ constexpr Shares kPublished{0.35, 0.25};
 constexpr Shares kAutomatic{0.1, 0.15};
 constexpr int kRounds = 5;
 constexpr std::size_t kMaxTargetCells = 512;
+constexpr std::size_t kJudgedCells = 96;
+constexpr double kClearGain = 1.25;
 
 /// The source's training job, with the bands that the target shares and the coarser of their resolutions.
 struct Meeting {
@@ -79,6 +84,15 @@ std::vector<Scene> images_of(const std::vector<TrainingScene>& scenes) {
   return images;
 }
 
+/// From 0, if the scores say the same of every pixel, to 1, if they are sure of each and not all alike.
+double decisiveness(const Image& scores) {
+  double overall = 0;
+  for (const double share : band_means(probabilities(scores)))
+    overall -= share * std::log(share + kLeastProbability);
+  // Without the floor, a segmenter that is sure of one class everywhere would score by rounding errors.
+  return (overall - band_means(entropy(scores)).front()) / std::max(overall, 0.1);
+}
+
 /// `model` with every tensor of `teacher` that fits it.
 Model taught(Model model, const Model& teacher) {
   for (auto& [name, tensor] : model.weights) {
@@ -115,32 +129,40 @@ class Adaptation {
                                      1.5 * usual_time_limit(source_.ground), 0, monitor_);
     const Lesson lesson = before_completion(whole);
     const bool published = lesson.method == Method::bifda;
-    Shares shares = published ? kPublished : kAutomatic;
-    if (alike_ && !published) shares = {0, 0};
+    const Shares shares = published ? kPublished : kAutomatic;
+    double done = 0;
     // Steps are shares of all, but time is a share of what is left.
-    const auto stage = [&](double share, double done, Method method) {
+    const auto stage = [&](double share, Method method, bool foreign) {
       Lesson part = lesson.part(lesson.steps > 0 ? share : share / (1 - done));
       part.method = method;
+      part.foreign = foreign;
+      // On foreign ground each round lets the commonest class swallow more of the others.
+      if (part.rounds == 0) part.rounds = foreign ? 1 : kRounds;
+      done += share;
       return part;
     };
-    const double bridged = shares.source + shares.translators;
     Model source_segmenter;
-    if (shares.source > 0) {
-      source_segmenter = learner().train(source_.model, source_.ground, stage(shares.source, 0, Method::supervised),
-                                         monitor_.part(0, shares.source).about("Source"));
+    bool foreign = false;
+    if (published || likeness_ != Likeness::alike) {
+      const bool unclear = !published && likeness_ == Likeness::unclear;
+      source_segmenter =
+          learner().train(source_.model, source_.ground, stage(shares.source, Method::supervised, unclear),
+                          monitor_.part(0, shares.source).about("Source"));
       bridge_.target_segmenter = taught(bridge_.target_segmenter, source_segmenter);
       const Ground target = as_drawable(survey(targets_, {}, {}));
-      bridge_ = learner().train_bridge(bridge_, source_segmenter, source_.ground, target,
-                                       stage(shares.translators, shares.source, lesson.method),
-                                       monitor_.part(shares.source, bridged));
+      foreign = unclear && !matching_helps(source_segmenter, target, lesson);
+
+      const Monitor bridging = monitor_.part(shares.source, shares.source + shares.translators);
+      bridge_ = foreign ? Bridge{unchanged_.to_target, unchanged_.to_source, bridge_.target_segmenter}
+                        : learner().train_bridge(bridge_, source_segmenter, source_.ground, target,
+                                                 stage(shares.translators, lesson.method, false), bridging);
     }
     source_.ground = {};
     const Ground ground = translated_ground(lesson);
-    Lesson last = stage(1 - bridged, bridged, published ? Method::supervised : Method::self_training);
-    if (last.rounds == 0) last.rounds = kRounds;
-
+    const Monitor last = monitor_.part(done, 0.96).about("Target");
     Model model =
-        learner().train(bridge_.target_segmenter, ground, last, monitor_.part(bridged, 0.96).about("Target"));
+        learner().train(bridge_.target_segmenter, ground,
+                        stage(1 - done, published ? Method::supervised : Method::self_training, foreign), last);
     model.history.method = published ? "bifda" : "adaptation";
     if (published)
       model = fused(model, source_segmenter, bridge_.to_source,
@@ -157,17 +179,45 @@ class Adaptation {
     const Model& model = bridge_.target_segmenter;
     SensorSample source(images_of(source_.scenes), model.source, monitor_);
     SensorSample target(images_of(targets_), {model.bands, model.levels}, monitor_);
-    alike_ = reconcile(source, target, monitor_);
-    monitor_.log("{}", alike_ ? "The sensors measure alike, so the translators start from no change"
-                              : "The sensors differ, so the translators start by matching histograms");
-    const auto translator = [&](const char* name, const SensorSample& from, const SensorSample& to) {
+    likeness_ = reconcile(source, target, monitor_);
+    const bool alike = likeness_ == Likeness::alike;
+    monitor_.log("The sensors {}", alike ? "measure alike" : "differ");
+    const auto translator = [&](const char* name, const SensorSample& from, const SensorSample& to, bool matches) {
       Model network = new_translator(name, static_cast<int>(from.sensor.bands.size()),
-                                     starting_curves(from, to, !alike_), model.history.seed);
+                                     starting_curves(from, to, matches), model.history.seed);
       network.levels = from.sensor.levels;
       return network;
     };
-    bridge_.to_target = translator(kToTarget, source, target);
-    bridge_.to_source = translator(kToSource, target, source);
+    bridge_.to_target = translator(kToTarget, source, target, !alike);
+    bridge_.to_source = translator(kToSource, target, source, !alike);
+    unchanged_ = {translator(kToTarget, source, target, false), translator(kToSource, target, source, false)};
+  }
+
+  /// Other colours may be another sensor, or other soil and roofs, which a translator would turn into one another.
+  /// The source's segmenter tells which, by how much it can say of the target with and without the match.
+  [[nodiscard]] bool matching_helps(const Model& segmenter, const Ground& target, const Lesson& lesson) const {
+    const Network segment = lesson.engine(segmenter);
+    const auto decisiveness_after = [&](const Model& translator) {
+      const Predictor predictor(
+          Model{.levels = translator.levels, .graph = segmenter.graph},
+          [&, translate = lesson.engine(translator)](const Dates& dates) { return segment({translate(dates)}); });
+      std::vector<Image> scores(std::min(kJudgedCells, target.training.size()));
+      parallel_for(scores.size(), [&](std::size_t i) {
+        monitor_.check();
+        const Cell& cell = target.training[i];
+        scores[i] = predictor.scores(cell.window, cell.window,
+                                     [&](const Window& window) { return target.read(cell.scene, window); });
+      });
+      return decisiveness(gather_pixels(scores, 100'000));
+    };
+    const double without = decisiveness_after(unchanged_.to_source);
+    const double with = decisiveness_after(bridge_.to_source);
+    const bool helps = with > kClearGain * without;
+    monitor_.log(
+        "The source's segmenter is {:.0f}% decisive on the target, and {:.0f}% after matching histograms, so {}",
+        100 * without, 100 * with,
+        helps ? "translators are trained" : "nothing is translated and it learns to do without colour");
+    return helps;
   }
 
   /// The source's labels on its images as the target's sensor would see them, beside the target's unlabelled
@@ -190,7 +240,8 @@ class Adaptation {
   TrainingData source_;
   std::vector<TrainingScene> targets_;
   Bridge bridge_;
-  bool alike_ = false;
+  Bridge unchanged_;  ///< Translators that keep the measurements.
+  Likeness likeness_ = Likeness::different;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@ constexpr std::size_t kComparedPixels = 2000;
 constexpr int kRounds = 6;
 /// A more elaborate match must bring the sensors' colours this much closer to be believed.
 constexpr double kClearGain = 0.7;
+constexpr double kDecisiveGain = 0.2;
 
 int nearest_band(const std::vector<Band>& bands, const std::vector<Band>& others, std::size_t position) {
   if (const int match = match_bands(others, bands).positions[position]; match >= 0) return match;
@@ -88,16 +89,17 @@ SensorSample::SensorSample(const std::vector<Scene>& scenes, Source description,
   if (pixels.values.empty()) fail("{} has no pixels with data.", scenes.front().name);
 }
 
-bool reconcile(SensorSample& source, SensorSample& target, const Monitor& monitor) {
+Likeness reconcile(SensorSample& source, SensorSample& target, const Monitor& monitor) {
   const std::vector<Band>& bands = source.sensor.bands;
   const std::vector<Level>& levels = source.sensor.levels;
-  if (bands.size() != target.sensor.bands.size()) return false;
+  if (bands.size() != target.sensor.bands.size()) return Likeness::different;
   if (bands.front().units.ends_with("reflectance") && bands.front().units == target.sensor.bands.front().units)
-    return true;
+    return Likeness::alike;
   const Image known = gather_pixels({source.pixels}, kComparedPixels);
   const Image raw = gather_pixels({target.pixels}, kComparedPixels);
   const double matched = Pairing(known, through(raw, curves_between(target, source)), levels).gap;
-  if (matched >= kClearGain * Pairing(known, raw, levels).gap) return true;
+  const double unmatched = Pairing(known, raw, levels).gap;
+  if (matched >= kClearGain * unmatched) return Likeness::alike;
 
   // The ends of the histograms do not depend on proportions. From there, pairing and matching take turns.
   std::vector<Curve> curves;
@@ -124,7 +126,8 @@ bool reconcile(SensorSample& source, SensorSample& target, const Monitor& monito
         "colour");
     std::tie(source, target) = std::tie(paired_source, paired_target);
   }
-  return false;
+  monitor.log("Matching histograms brings the colours {:.1f} times as close", unmatched / std::min(matched, gap));
+  return std::min(matched, gap) < kDecisiveGain * unmatched ? Likeness::different : Likeness::unclear;
 }
 
 std::vector<BandCurve> starting_curves(const SensorSample& from, const SensorSample& to, bool match_histograms) {

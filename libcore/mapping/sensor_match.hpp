@@ -14,10 +14,13 @@ struct SensorSample {
   Image pixels;
 };
 
-/// Returns whether the two sensors already measure alike. Matching histograms mistakes a difference in how common
+/// How much closer matching histograms brings the colours of two sensors: hardly, somewhat, or far.
+enum class Likeness : std::uint8_t { alike, unclear, different };
+
+/// Matching histograms mistakes a difference in how common
 /// each kind of ground is for one between the sensors; where that shows, this replaces the pixels by pairs of like
 /// colour.
-bool reconcile(SensorSample& source, SensorSample& target, const Monitor& monitor);
+Likeness reconcile(SensorSample& source, SensorSample& target, const Monitor& monitor);
 
 /// For each band of `to`, the curve from the nearest band of `from`, between standardised values: one that matches
 /// the histograms, or one that keeps the measurements.

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "support/samples.hpp"
 
 namespace fewmap {
@@ -83,6 +85,13 @@ TEST_F(Crops, CutoutIsUnlabelledAndTheSameInBothDates) {
                 testing::AllOf(testing::Gt(10), testing::Le(410)));
     EXPECT_EQ(sample.dates[0].values, sample.dates[1].values);
   }
+}
+
+TEST_F(Crops, ClassMixMovesPixelsWithTheirLabels) {
+  Sample sample{Dates(2, Image({0, 0, 32, 32}, 1, 2)), ClassImage({0, 0, 32, 32}, 1, 2)};
+  paste_classes(sample, draw({.rare = 1}), random);
+  EXPECT_EQ(std::set(sample.labels.values.begin(), sample.labels.values.end()).size(), 2);
+  EXPECT_TRUE(std::ranges::equal(sample.dates[1].values, sample.labels.values));
 }
 
 TEST_F(Crops, DatesAreDisturbedIndependently) {
