@@ -18,13 +18,24 @@ outputs:
       script: sh packaging/build.sh commands
     requirements:
       build: [cxx-compiler, cmake, ninja]
-      host: [libgdal-core 3.12.*, proj, libtorch 2.10.* cpu_mkl*, onednn, eigen, icu, openssl, libprotobuf, libabseil, zlib, nlohmann_json]
+      host:
+        - qgis 3.44.*  # Not linked: it keeps the libraries below at versions that can be installed beside it.
+        - libgdal-core 3.12.*
+        - libtorch 2.10.* cpu_mkl*
+        - eigen
+        - icu
+        - libabseil
+        - libprotobuf
+        - nlohmann_json
+        - onednn
+        - openssl
+        - proj
+        - zlib
       run:
         - libgdal-core 3.12.*
         - libgdal-jp2openjpeg
-        - ${{ pin_compatible('onednn', upper_bound='x') }}
       ignore_run_exports:
-        from_package: [eigen, zlib]
+        from_package: [eigen, qgis, zlib]
     tests:
       - script: [fewmap --version, gdal fewmap change --help]
     about:

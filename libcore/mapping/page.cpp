@@ -12,7 +12,7 @@ h1 { font-size: 1.5rem; overflow-wrap: anywhere } h2 { font-size: 1.15rem; margi
 th, td { padding: .25rem .8rem; text-align: right; border-bottom: 1px solid #ddd } tr > :first-child { text-align: left }
 .row { display: grid; grid-template-columns: repeat(auto-fit, minmax(15rem, 1fr)); gap: .6rem; margin: .6rem 0 }
 figure { margin: 0 } figcaption { color: #555 } img { width: 100%; border: 1px solid #ddd; box-sizing: border-box }
-.curve { display: inline-block; width: 30rem; max-width: 100%; margin-right: 2rem } svg text { font-size: 12px; fill: #555 }
+.curve { display: inline-block; vertical-align: top; width: 30rem; max-width: 100%; margin-right: 2rem } svg text { font-size: 12px; fill: #555 }
 .key { margin-right: 1rem; white-space: nowrap } .key i { display: inline-block; width: .9em; height: .9em; margin-right: .3em; border: 1px solid #999 }
 )";
 

@@ -18,8 +18,9 @@ void add_curves(Page& page, const Model& model) {
 }
 
 void add_validation(Page& page, const Model& model, const Ground& ground, const Network& network) {
-  const int across = ground.validation.size() >= 9 ? 3 : 1 + static_cast<int>(ground.validation.size() > 1);
-  const Window sheet = Window{0, 0, across, across}.enlarged(ground.cell_size);
+  const auto cells = static_cast<int>(ground.validation.size());
+  const int across = std::min(cells, 3);
+  const Window sheet = Window{0, 0, across, std::min(cells / across, 3)}.enlarged(ground.cell_size);
   const std::vector<Window> places = tiles(sheet, ground.cell_size);
   const Predictor predictor(model, network);
   Assessment result{model.classes, Confusion(static_cast<int>(model.classes.size()))};

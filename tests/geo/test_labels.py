@@ -157,6 +157,8 @@ def test_footprints_are_one_class_whatever_their_layers_are_called(place):
         Path("labels").mkdir(exist_ok=True)
         write_features(Path(f"labels/{name}.gpkg"), outlines, field="id", layer=name)
     options = ("--background", "other")
-    assert "other 12600, labelled 3600" in fewmap("segment", "images", "maps", "--labels", "labels", *options, *QUICK, 1)
+    assert "other 12600, labelled 3600" in fewmap(
+        "segment", "images", "maps", "--labels", "labels", *options, *QUICK, 1
+    )
     scores = report("evaluate", "maps/north.tif", "--reference", "labels/south.gpkg", *options)
     assert [sum(row) for row in scores["confusion"]] == [6300, 1800]

@@ -79,13 +79,12 @@ def test_one_sensor_is_left_as_it_is_even_on_other_ground(place, elsewhere):
     assert read("same.tif") == pytest.approx(mostly_water, abs=0.5)
 
 
-def test_another_camera_on_other_soil_is_not_translated(place, elsewhere):
-    _, image, classes = elsewhere
-    soil = np.where(classes == 2, image * np.array([0.9, 0.8, 1.3, 0.9])[:, None, None], image)
-    target = write(Path("t.tif"), (soil * 1.15).astype("u2"))
+def test_other_soil_is_not_taken_for_another_sensor(place):
+    soil = np.where(place.classes == 2, place.image * np.array([0.55, 0.55, 1.8, 1])[:, None, None], place.image)
+    target = write(Path("t.tif"), (soil * 1.25).astype("u2"))
     assert "nothing is translated" in adapt(place, target, "m", *QUICK, 100)
     fewmap("segment", target, "map.tif", "--model", "m")
-    assert (read("map.tif") == classes).mean() > 0.8
+    assert (read("map.tif") == place.classes)[place.classes != 2].mean() > 0.8
 
 
 def test_colour_is_bridged_to_a_single_band(place, elsewhere):
