@@ -137,7 +137,7 @@ class Adaptation {
       part.method = method;
       part.foreign = foreign;
       // On foreign ground each round lets the commonest class swallow more of the others.
-      if (part.rounds == 0) part.rounds = foreign ? 1 : kRounds;
+      if (part.rounds == 0 && method == Method::self_training) part.rounds = foreign ? 1 : kRounds;
       done += share;
       return part;
     };
@@ -160,9 +160,9 @@ class Adaptation {
     source_.ground = {};
     const Ground ground = translated_ground(lesson);
     const Monitor last = monitor_.part(done, 0.96).about("Target");
-    Model model =
-        learner().train(bridge_.target_segmenter, ground,
-                        stage(1 - done, published ? Method::supervised : Method::self_training, foreign), last);
+    Method method = likeness_ == Likeness::alike ? Method::automatic : Method::self_training;
+    if (published) method = Method::supervised;
+    Model model = learner().train(bridge_.target_segmenter, ground, stage(1 - done, method, foreign), last);
     model.history.method = published ? "bifda" : "adaptation";
     if (published)
       model = fused(model, source_segmenter, bridge_.to_source,
