@@ -11,6 +11,8 @@ namespace {
 
 constexpr int kPasses = 5;
 constexpr double kDropout = 0.1;
+/// Of fewer channels, one may carry a whole class, and losing it would make the easiest ground look uncertain.
+constexpr int kLeastChannels = 32;
 constexpr double kTemperature = 100;
 /// ODIN's step, as a share of each band's range.
 constexpr double kStep = 1.0 / 255;
@@ -22,12 +24,12 @@ at::Tensor per_channel(const Placement& placement, int channels, const std::func
   return placement.batch({&pixel});
 }
 
-/// Drops channels after each residual block and each sum of the decoder. The draws depend on `pass` alone, so that
-/// tiles agree.
+/// Drops channels after the sums of the decoder. In the pretrained encoder it would swamp the signal. The draws
+/// depend on `pass` alone, so that tiles agree.
 Pass with_dropout(const Graph& graph, const Placement& placement, int pass) {
   return {.after = [&graph, placement, pass](int index, const at::Tensor& values) {
     const Node& node = graph.nodes[index];
-    if (!node.relu || (node.add < 0 && !node.weights.ends_with(".lateral"))) return values;
+    if (node.channels < kLeastChannels || !node.weights.ends_with(".lateral")) return values;
     Random random((index * kPasses) + pass);
     return values * per_channel(placement, node.channels, [&](int) {
                       return random.chance(kDropout) ? 0 : 1 / (1 - kDropout);
