@@ -51,7 +51,8 @@ Corrector::Influence Corrector::influence_of(const Click& click) const {
   for (const std::uint32_t i : standardise(dates, model_.levels)) erase(dates.front(), i);
   const Image scores = coarsened({boosted(kept_.read(window), influences_, square_)}, square_);
   const Image channels = click_channels(square, scores, coarsened(dates, square_));
-  return {click, click_boost(channels, click_network_({channels}))};
+  const Image boost = click_boost(channels, click_network_({channels}));
+  return {click, model_.task == Task::change ? narrowed(boost, channels) : boost};
 }
 
 Window Corrector::reach(const Influence& influence) const {

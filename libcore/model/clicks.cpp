@@ -11,6 +11,8 @@ namespace {
 constexpr float kMostDeficit = 16;
 /// What the prior gives the clicked class at the click, beyond drawing level with the best one.
 constexpr float kMargin = 3;
+/// The channel of the connection through like colour.
+constexpr int kColourChannel = 4;
 
 /// One less the truncated geodesic distance from the centre, where `unlikeness` lengthens the way.
 Image connection(const Image& unlikeness) {
@@ -137,6 +139,12 @@ Image click_boost(const Image& channels, const Image& output) {
     // A model that made few mistakes in training must not learn to ignore its user.
     boost.values[i] = kScoreUnit * std::max(prior / 2, prior + (fade * output.values[i]));
   }
+  return boost;
+}
+
+Image narrowed(Image boost, const Image& channels) {
+  for (std::size_t i = 0; i < boost.pixels(); ++i)
+    boost.values[i] *= std::pow(channels.pixel(i)[kColourChannel], 3.0F);
   return boost;
 }
 

@@ -44,6 +44,10 @@ Image click_channels(const Click& click, const Image& scores, const Image& colou
 /// The boost that follows from the channels and the network's output for them.
 Image click_boost(const Image& channels, const Image& output);
 
+/// The boost, kept to ground that is closely connected to the click. Changed objects are small, and a wide boost
+/// for one would spoil its neighbours.
+Image narrowed(Image boost, const Image& channels);
+
 /// Adds `boost`, whose pixels are `side` times as large as those of `scores`, to one class.
 void add_boost(Image& scores, int label, const Image& boost, int side);
 

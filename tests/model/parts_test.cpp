@@ -17,7 +17,10 @@ TEST(Clicks, TheBoostFadesWithDistanceAndStopsAtAnEdge) {
   const Image channels = click_channels({100, 100, 1}, scores, colours);
   EXPECT_EQ(channels.at(100, 100)[kNearnessChannel], 1);
   EXPECT_NEAR(channels.at(100 - 9, 100 + 12)[kNearnessChannel], 1 - (15.0 / kClickReach), 1e-6);
-  add_boost(scores, 1, click_boost(channels, cpu_network(new_click_network(0), Precision::fp32)({channels})), 1);
+  const Image boost = click_boost(channels, cpu_network(new_click_network(0), Precision::fp32)({channels}));
+  EXPECT_EQ(*narrowed(boost, channels).at(100, 100), *boost.at(100, 100));
+  EXPECT_LT(*narrowed(boost, channels).at(80, 100), *boost.at(80, 100) / 4);
+  add_boost(scores, 1, boost, 1);
   const ClassImage best = best_classes(scores);
   EXPECT_EQ(*best.at(90, 100), 1);
   EXPECT_EQ(scores.at(110, 100)[1], 0);
