@@ -5,6 +5,9 @@ channels:
 dependencies:
   - pytorch=*=cpu*
   - segmentation-models-pytorch
+  - timm
+  - scikit-learn
+  - scipy
   - safetensors
   - onnx
   - onnxruntime=*=*cpu*

@@ -34,12 +34,12 @@ def draw(places: list[torch.Tensor], random: np.random.Generator) -> torch.Tenso
             return torch.rot90(crop.flip(2) if random.random() < 0.5 else crop, int(random.integers(4)), (1, 2))
 
 
-def train(places: list[torch.Tensor], seconds: float) -> torch.nn.Module:
+def train(places: list[torch.Tensor], seconds: float, seed: int) -> torch.nn.Module:
     classes = 1 + max(int(place[-1][place[-1] != UNLABELLED].max()) for place in places)
     network: torch.nn.Module = smp.Unet("tu-resnet18", in_channels=len(places[0]) - 1, classes=classes)
     optimiser = torch.optim.AdamW(network.parameters())
     dice = smp.losses.DiceLoss("multiclass", ignore_index=UNLABELLED)
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     started = time.monotonic()
     while (done := (time.monotonic() - started) / seconds) < 1:
         optimiser.param_groups[0]["lr"] = 1e-3 * (1 - done)
@@ -57,11 +57,12 @@ def main() -> None:
     parser.add_argument("--test", type=Path, nargs="+", required=True, help="a folder for each date")
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     gdal.UseExceptions()
-    torch.manual_seed(0)
+    torch.manual_seed(arguments.seed)
     places = [read(arguments.train, file.stem) for file in sorted(arguments.train[-1].iterdir())]
-    network = train([place for place in places if place[-1].min() != UNLABELLED], arguments.seconds)
+    network = train([place for place in places if place[-1].min() != UNLABELLED], arguments.seconds, arguments.seed)
     arguments.output.mkdir(parents=True, exist_ok=True)
     for file in sorted(arguments.test[0].iterdir()):
         image = standardised(read(arguments.test, file.stem))
