@@ -5,7 +5,7 @@ CONDA := $(shell for tool in micromamba mamba conda; do command -v $$tool && bre
 RUN := bash "$(CURDIR)/tests/in_env.sh" "$(ENV)"
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all configure install demo qgis test bench fuzz docs package lint format clean
+.PHONY: all configure install demo qgis test bench scorecard fuzz docs package lint format clean
 
 all: configure
 	$(RUN) cmake --build $(TREE) -j $(JOBS)
@@ -46,6 +46,9 @@ bench: install build/peers/.ready
 	$(RUN) cmake --build $(TREE) --target convolution_rate
 	PYTHONPATH=tests $(RUN) python -m bench --data "$(FEWMAP_DATA)" --folder build/bench \
 	    --python build/peers/bin/python $(BENCH)
+
+scorecard: install
+	PYTHONPATH=tests $(RUN) python -m bench.scorecard --data "$(FEWMAP_DATA)" --folder build/bench --quick $(BENCH)
 
 # Seeds are the model fixture, and the metadata of any products under FEWMAP_DATA.
 fuzz: configure

@@ -1,0 +1,3 @@
+from bench.scorecard.cli import main
+
+main()
