@@ -78,10 +78,7 @@ def standardised(features: torch.Tensor) -> torch.Tensor:
 
 def group(dates: list[torch.Tensor], change: bool, weight: float = 1) -> torch.Tensor:
     """The dates' features side by side, scaled so that a wide group counts no more than a narrow one."""
-    dates = [standardised(date) for date in dates]
-    if change:
-        dates.append(standardised((dates[0] - dates[1]).abs()))
-    features = torch.cat(dates)
+    features = standardised(torch.cat([*dates, (dates[0] - dates[1]).abs()] if change else dates))
     return features * (weight / float(np.sqrt(len(features))))
 
 
