@@ -10,6 +10,7 @@ dependencies:
   - eigen
   - icu
   - libprotobuf
+  - onnx
   - nlohmann_json
   - cxx-compiler
   - cmake

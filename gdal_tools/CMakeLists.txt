@@ -1,4 +1,7 @@
-add_library(fewmap_commands SHARED arguments.cpp command.cpp commands.cpp console.cpp)
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_library(fewmap_commands SHARED arguments.cpp command.cpp commands.cpp console.cpp map_command.cpp ${commands})
+# These only declare arguments, so optimising them would cost build time and gain nothing.
+target_compile_options(fewmap_commands PRIVATE -O0)
 target_link_libraries(fewmap_commands PUBLIC fewmap_core)
 target_include_directories(fewmap_commands PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 set_target_properties(fewmap_commands PROPERTIES EXPORT_NAME commands)

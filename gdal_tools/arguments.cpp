@@ -36,6 +36,27 @@ void Command::add_output(OutputOptions& output, const std::string& help, const c
   AddArg(GDAL_ARG_NAME_APPEND, 0, "", &keeps_old_output_).SetDefault(true).SetHidden();
 }
 
+void Command::add_map_outputs(OutputOptions& output, const std::string& map, const std::string& probability) {
+  add_output(output, map, "classes");
+  add_dataset_output("probability", probability, &output.probability, "probability");
+  add_dataset_output("polygons", "Regions as polygons", &output.polygons, "outlines");
+}
+
+void Command::add_image_or_pair(Images& images) {
+  image_or_pair_ = &images;
+  add_input("image", "Image, or the earlier of two", &images.first).SetPositional().SetRequired();
+  add_input("after", "Later image, for a change model", &after_);
+}
+
+void Command::add_reference_options(ImageJob& job, std::string* reference, std::string* align,
+                                    const std::string& result) {
+  add_input("input", "Image", &job.input).SetPositional().SetRequired();
+  add_input("reference", "Reference image", reference).SetRequired();
+  add_output(job.output, result, "image");
+  add_advanced("align", "Co-registration", align).SetChoices("auto", "on", "off").SetDefault("auto");
+  add_read_options(job.read, job.bands);
+}
+
 Command::Argument& Command::add_overwrite(bool* overwrite) {
   return AddOverwriteArg(overwrite, "Replace existing outputs, once the new ones are complete");
 }
@@ -99,7 +120,7 @@ void Command::add_label_options(LabelOptions& labels, const char* of, bool for_c
       .SetCategory(GAAC_ADVANCED);
 }
 
-void Command::add_lesson_options(TrainOptions& train, std::vector<std::string> methods) {
+void Command::add_method_options(TrainOptions& train, std::vector<std::string> methods) {
   methods.insert(methods.begin(), "auto");
   AddArg("method", 0, "Training method", &train.method).SetChoices(methods).SetDefault("auto");
   AddArg("time-limit", 0, "Time limit in seconds; by default from the amount of labels", &train.time_limit)
@@ -126,7 +147,7 @@ void Command::add_lesson_options(TrainOptions& train, std::vector<std::string> m
 
 void Command::add_train_options(TrainOptions& train, Task task) {
   add_label_options(train.label_options, "labels", task == Task::change);
-  add_lesson_options(train, {task == Task::change ? "rcl" : "lsst", "supervised"});
+  add_method_options(train, {task == Task::change ? "rcl" : "lsst", "supervised"});
   add_model("from-model", "Model to fine-tune", &train.from_model)
       .SetCategory(GAAC_ADVANCED)
       .SetMutualExclusionGroup("start");

@@ -31,7 +31,7 @@ class MemoryFolder {
   MemoryFolder& operator=(const MemoryFolder&) = delete;
   ~MemoryFolder() { VSIRmdirRecursive(folder_.c_str()); }
 
-  std::string next(const char* ending) { return std::format("{}/{}.{}", folder_, ++count_, ending); }
+  std::string next(const char* ending) { return formatted("{}/{}.{}", folder_, ++count_, ending); }
 
   /// The dataset's own file if that is all there is to it, otherwise a copy.
   std::string path_of(GDALDataset& dataset) {
@@ -93,11 +93,11 @@ bool Command::RunImpl(GDALProgressFunc progress, void* progress_data) {
       run_on_paths(console.monitor());
     } else {
       double reached = 0;
-      const auto report = [&](double done, const std::string& text) {
-        return progress == nullptr || progress(reached = done, text.c_str(), progress_data) != 0;
+      const auto report = [&](double done, const Status& status) {
+        return progress == nullptr || progress(reached = done, status.text().c_str(), progress_data) != 0;
       };
-      run_on_paths({[&](const std::string& line) { report(reached, line); }, report});
-      report(1, "");
+      run_on_paths({[&](const std::string& line) { report(reached, {line}); }, report});
+      report(1, {});
     }
     return true;
   } catch (const std::bad_alloc&) {
@@ -122,6 +122,7 @@ void Command::run_on_paths(const Monitor& monitor) {
       *dataset.path = memory.next(dataset.is_vector ? "gpkg" : "tif");
     if (is_main_output && dataset.path->empty()) fail("The output needs a name.");
   }
+  if (!after_.empty()) image_or_pair_->after = after_;
   execute(monitor);
   for (Dataset& dataset : datasets_) {
     if (!dataset.is_output || IsCalledFromCommandLine() || !exists(*dataset.path) || is_folder(*dataset.path))

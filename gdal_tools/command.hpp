@@ -4,7 +4,9 @@
 
 #include <list>
 
-#include "mapping/options.hpp"
+#include "inference/run_options.hpp"
+#include "jobs/image_job.hpp"
+#include "training/train_options.hpp"
 
 namespace fewmap {
 
@@ -35,6 +37,12 @@ class Command : public GDALAlgorithm {
 
   /// The positional OUTPUT and GDAL's usual options for it.
   void add_output(OutputOptions& output, const std::string& help, const char* legend);
+  /// OUTPUT as a map, with its probability and polygons.
+  void add_map_outputs(OutputOptions& output, const std::string& map, const std::string& probability);
+  /// IMAGE, and --after for a change model.
+  void add_image_or_pair(Images& images);
+  /// What `align` and `normalize` take.
+  void add_reference_options(ImageJob& job, std::string* reference, std::string* align, const std::string& result);
   Argument& add_overwrite(bool* overwrite);
   /// --format, and the text that the command returns.
   void add_text_output(std::string* format, std::string* text);
@@ -46,7 +54,7 @@ class Command : public GDALAlgorithm {
   void add_class_options(LabelOptions& labels, const char* of, bool for_change);
   void add_label_options(LabelOptions& labels, const char* of, bool for_change);
   /// What all training takes; `methods` follow auto.
-  void add_lesson_options(TrainOptions& train, std::vector<std::string> methods);
+  void add_method_options(TrainOptions& train, std::vector<std::string> methods);
   void add_train_options(TrainOptions& train, Task task);
   void add_run_options(RunOptions& run);
 
@@ -61,6 +69,8 @@ class Command : public GDALAlgorithm {
   void run_on_paths(const Monitor& monitor);
 
   std::list<Dataset> datasets_;
+  Images* image_or_pair_ = nullptr;
+  std::string after_;
   OutputOptions* output_ = nullptr;
   bool keeps_old_output_ = true;
   int threads_ = 0;

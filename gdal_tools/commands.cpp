@@ -1,19 +1,19 @@
 #include "commands.hpp"
 
-#include "image_commands.hpp"
-#include "inspect_commands.hpp"
-#include "map_commands.hpp"
+#include <gdalalgorithm.h>
 
-#include "train_commands.hpp"
+#include "commands/catalogue.hpp"
 
 namespace fewmap {
 namespace {
 
-template <class... Members>
-class Group : public GDALAlgorithm {
+class Group final : public GDALAlgorithm {
  public:
-  Group(const std::string& name, const std::string& description) : GDALAlgorithm(name, description, "") {
-    (RegisterSubAlgorithm({Members::NAME, {}, [] { return std::make_unique<Members>(); }}), ...);
+  using Members = std::vector<std::pair<const char*, std::unique_ptr<GDALAlgorithm> (*)()>>;
+
+  Group(const std::string& name, const std::string& description, const Members& members)
+      : GDALAlgorithm(name, description, "") {
+    for (const auto& [member, make] : members) RegisterSubAlgorithm({member, {}, make});
   }
 
  private:
@@ -23,18 +23,30 @@ class Group : public GDALAlgorithm {
   }
 };
 
-struct TrainGroup final : Group<TrainChangeCommand, TrainSegmentCommand> {
-  static constexpr const char* NAME = "train";
-  TrainGroup() : Group(NAME, "Train a model.") {}
-};
-
-using Root = Group<ChangeCommand, SegmentCommand, TrainGroup, AdaptCommand, TranslateCommand, RefineCommand,
-                   SuggestCommand, TransitionsCommand, ExportCommand, ReflectanceCommand, AlignCommand,
-                   NormalizeCommand, EvaluateCommand, InfoCommand>;
+std::unique_ptr<GDALAlgorithm> train_command() {
+  return std::make_unique<Group>(
+      "train", "Train a model.",
+      Group::Members{{"change", train_change_command}, {"segment", train_segment_command}});
+}
 
 }  // namespace
 }  // namespace fewmap
 
 GDALAlgorithm* fewmap_commands() {
-  return new fewmap::Root("fewmap", "Change and land-cover maps from few labels.");
+  using namespace fewmap;
+  return new Group("fewmap", "Change and land-cover maps from few labels.",
+                   {{"change", change_command},
+                    {"segment", segment_command},
+                    {"train", train_command},
+                    {"adapt", adapt_command},
+                    {"translate", translate_command},
+                    {"refine", refine_command},
+                    {"suggest", suggest_command},
+                    {"transitions", transitions_command},
+                    {"export", export_command},
+                    {"reflectance", reflectance_command},
+                    {"align", align_command},
+                    {"normalize", normalize_command},
+                    {"evaluate", evaluate_command},
+                    {"info", info_command}});
 }

@@ -1,6 +1,7 @@
 #include "console.hpp"
 
 #include <cpl_conv.h>
+#include <cpl_json.h>
 #include <cpl_string.h>
 #include <unistd.h>
 
@@ -21,6 +22,8 @@ void request_stop(int signal) {
   if (signal != SIGPIPE) std::signal(signal, SIG_DFL);
 }
 
+void send(const CPLJSONObject& event) { std::cerr << event.Format(CPLJSONObject::PrettyFormat::Plain) + "\n"; }
+
 }  // namespace
 
 Console::Console(bool quiet)
@@ -38,23 +41,37 @@ Console::~Console() {
 
 Monitor Console::monitor() {
   return {[this](const std::string& line) {
-            clear_line();
-            if (!quiet_) std::cerr << line + "\n";
+            if (!quiet_) log(line);
           },
-          [this](double done, const std::string& status) {
+          [this](double done, const Status& status) {
             if (!quiet_) show(done, status);
             return !stop_requested;
           }};
 }
 
-void Console::show(double done, const std::string& status) {
+void Console::log(const std::string& line) {
+  clear_line();
+  if (for_parent_) {
+    CPLJSONObject event;
+    event.Add("log", line);
+    send(event);
+  } else {
+    std::cerr << line + "\n";
+  }
+}
+
+void Console::show(double done, const Status& status) {
   const auto now = std::chrono::steady_clock::now();
   if (now - shown_at_ < std::chrono::milliseconds(250)) return;
   shown_at_ = now;
   if (for_parent_) {
-    std::cerr << std::format("progress {:.1f} {}\n", 100 * done, status);
+    CPLJSONObject event;
+    event.Add("done", done);
+    event.Add("stage", status.stage);
+    event.Add("detail", status.detail);
+    send(event);
   } else if (isatty(STDERR_FILENO) != 0) {
-    std::cerr << std::format("\r\033[K{:3.0f}% {}", 100 * done, status);
+    std::cerr << formatted("\r\033[K{:3.0f}% {}", 100 * done, status.text());
     line_shown_ = true;
   }
 }

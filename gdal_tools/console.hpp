@@ -10,8 +10,8 @@ namespace fewmap {
 
 /// Shows a job on standard error, and turns Ctrl-C and termination into cancellation while it lives.
 ///
-/// Progress is one changing line on a terminal. With FEWMAP_PROGRESS=YES it is lines of "progress PERCENT STATUS",
-/// for a parent process.
+/// Progress is one changing line on a terminal. With FEWMAP_PROGRESS=YES, for a parent process, each line is
+/// a JSON object: one with `log`, or one with `done`, `stage` and `detail`. Errors and warnings stay GDAL's lines.
 class Console {
  public:
   explicit Console(bool quiet);
@@ -22,7 +22,8 @@ class Console {
   Monitor monitor();
 
  private:
-  void show(double done, const std::string& status);
+  void log(const std::string& line);
+  void show(double done, const Status& status);
   void clear_line();
 
   bool quiet_;

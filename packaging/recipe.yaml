@@ -28,12 +28,14 @@ outputs:
         - libprotobuf
         - nlohmann_json
         - onednn
+        - onnx
         - openssl
         - proj
         - zlib
       run:
         - libgdal-core 3.12.*
         - libgdal-jp2openjpeg
+        - ${{ pin_compatible('onnx', upper_bound='x.x') }}
       ignore_run_exports:
         from_package: [eigen, qgis, zlib]
     tests:

@@ -3,6 +3,8 @@
 #include <qgsexception.h>
 
 #include <QElapsedTimer>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QProcess>
 #include <QRegularExpression>
 
@@ -21,14 +23,14 @@ class Listener {
 
   void take(const QString& line) {
     static const QRegularExpression error_mark("^ERROR \\d+: ");
-    if (!error.isEmpty() || line.contains(error_mark)) {
+    const QJsonObject event = QJsonDocument::fromJson(line.toUtf8()).object();
+    if (event.contains("log")) {
+      feedback_.pushInfo(event["log"].toString());
+    } else if (event.contains("done")) {
+      feedback_.setProgress(100 * event["done"].toDouble());
+      show_status(event["stage"].toString(), event["detail"].toString());
+    } else if (!error.isEmpty() || line.contains(error_mark)) {
       error += QString(line).remove(error_mark) + '\n';
-    } else if (line.startsWith("progress ")) {
-      feedback_.setProgress(line.section(' ', 1, 1).toDouble());
-      show_status(line.section(' ', 2));
-    } else if (line.contains(" left: step ")) {
-      shown_.start();
-      feedback_.setProgressText(line);
     } else {
       feedback_.pushInfo(line);
     }
@@ -37,12 +39,11 @@ class Listener {
   QString error;
 
  private:
-  void show_status(const QString& status) {
-    if (status.section(',', 0, 0) == stage_ && (stage_ == status || !shown_.hasExpired(kStatusMilliseconds)))
-      return;
-    stage_ = status.section(',', 0, 0);
+  void show_status(const QString& stage, const QString& detail) {
+    if (stage == stage_ && (detail.isEmpty() || !shown_.hasExpired(kStatusMilliseconds))) return;
+    stage_ = stage;
     shown_.start();
-    feedback_.setProgressText(status);
+    feedback_.setProgressText(detail.isEmpty() ? stage : stage + ", " + detail);
   }
 
   QgsProcessingFeedback& feedback_;

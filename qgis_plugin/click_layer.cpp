@@ -11,8 +11,8 @@
 #include <QDir>
 
 #include "base/error.hpp"
-#include "geo/text.hpp"
-#include "mapping/corrector.hpp"
+#include "geo/labels.hpp"
+#include "inference/click_refiner.hpp"
 
 namespace fewmap {
 namespace {
@@ -88,13 +88,10 @@ std::vector<Click> clicks_in(const QgsVectorLayer& layer, const Placing& placing
       QgsFeatureRequest().setDestinationCrs(placing.crs(), QgsProject::instance()->transformContext()));
   for (QgsFeature feature; features.nextFeature(feature);) {
     const std::string text = feature.attribute(layer.fields().lookupField(kField)).toString().toStdString();
-    auto item = std::ranges::find(classes, folded(text), [](const Class& known) { return folded(known.name); });
-    if (item == classes.end())
-      item = std::ranges::find(classes, parse_number(text),
-                               [](const Class& known) { return std::optional<double>(known.code); });
-    for (QgsVertexIterator vertices = feature.geometry().vertices(); item != classes.end() && vertices.hasNext();) {
-      if (const auto click = click_at(placing.pixel(vertices.next(), placing.crs()),
-                                      static_cast<int>(item - classes.begin()), placing.extent))
+    const std::optional<int> label = class_named(text, classes);
+    if (!label) continue;
+    for (QgsVertexIterator vertices = feature.geometry().vertices(); vertices.hasNext();) {
+      if (const auto click = click_at(placing.pixel(vertices.next(), placing.crs()), *label, placing.extent))
         clicks.push_back(*click);
     }
   }

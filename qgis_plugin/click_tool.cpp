@@ -147,13 +147,14 @@ class ClickTool final : public QgsMapTool {
   void open() {
     if (images()[0] == nullptr || model().isEmpty()) fail("Choose an image and a model.");
     QgsProcessingContext context;
-    std::vector<std::string> dates;
-    for (QgsMapLayer* image : opened_images_ = images()) {
-      if (image != nullptr)
-        dates.push_back(InputLayer(QVariant::fromValue(image), false, false, context)
-                            .for_gdal(context, QgsFeedback())
-                            .toStdString());
-    }
+    const auto path_of = [&](QgsMapLayer* image) {
+      return InputLayer(QVariant::fromValue(image), false, false, context)
+          .for_gdal(context, QgsFeedback())
+          .toStdString();
+    };
+    opened_images_ = images();
+    Images dates{path_of(opened_images_[0])};
+    if (opened_images_[1] != nullptr) dates.after = path_of(opened_images_[1]);
     say(tr("Opening…"));
     panel_.store(learnt_);
     live_ = std::make_unique<LiveMap>(

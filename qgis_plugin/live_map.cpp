@@ -3,12 +3,12 @@
 #include <cpl_multiproc.h>
 
 #include "base/parallel.hpp"
-#include "mapping/model_files.hpp"
+#include "inference/model_files.hpp"
 
 namespace fewmap {
 
-LiveMap::LiveMap(const std::vector<std::string>& dates, const std::string& model, Listener listener)
-    : listener_(std::move(listener)), thread_([=, this] { serve(dates, model); }) {}
+LiveMap::LiveMap(const Images& images, const std::string& model, Listener listener)
+    : listener_(std::move(listener)), thread_([=, this] { serve(images, model); }) {}
 
 LiveMap::~LiveMap() {
   {
@@ -32,7 +32,7 @@ void LiveMap::want(std::vector<Window> tiles) {
   work_.notify_one();
 }
 
-std::vector<Window> LiveMap::next_windows(Corrector& corrector) {
+std::vector<Window> LiveMap::next_windows(ClickRefiner& refiner) {
   std::unique_lock lock(mutex_);
   std::vector<Window> windows;
   while (windows.empty()) {
@@ -40,7 +40,7 @@ std::vector<Window> LiveMap::next_windows(Corrector& corrector) {
     if (stopping_) break;
     if (const auto clicks = std::exchange(clicks_, std::nullopt)) {
       lock.unlock();
-      const std::vector<Window> changed = corrector.set_clicks(*clicks);
+      const std::vector<Window> changed = refiner.set_clicks(*clicks);
       lock.lock();
       std::ranges::copy_if(done_, std::back_inserter(windows), [&](const Window& tile) {
         return std::ranges::any_of(changed, [&](const Window& area) { return !area.within(tile).empty(); });
@@ -56,18 +56,18 @@ std::vector<Window> LiveMap::next_windows(Corrector& corrector) {
   return windows;
 }
 
-void LiveMap::serve(const std::vector<std::string>& dates, const std::string& model_path) try {
-  const Monitor monitor([](const std::string&) {}, [this](double, const std::string&) { return !stopping_; });
-  const Model model = load_model(model_path, dates.size() == 2 ? Task::change : Task::segment);
+void LiveMap::serve(const Images& images, const std::string& model_path) try {
+  const Monitor monitor([](const std::string&) {}, [this](double, const Status&) { return !stopping_; });
+  const Model model = load_model(model_path, images.task());
   const Prepared prepared = [&] {
     const ThreadBudget all(CPLGetNumCPUs());
-    return prepare_for(model, open_dates(dates, model.bands, {}, monitor), {}, monitor);
+    return prepare_for(model, open_dates(images, model.bands, {}, monitor), {}, monitor);
   }();
-  Corrector corrector(model, prepared, {.device = "cpu"}, monitor);
+  ClickRefiner refiner(model, prepared, {.device = "cpu"}, monitor);
   QMetaObject::invokeMethod(
       this, [this, grid = prepared.output, classes = model.classes] { listener_.opened(grid, classes); });
-  for (std::vector<Window> windows; !(windows = next_windows(corrector)).empty();) {
-    const Scene scores = corrector.live_scores();
+  for (std::vector<Window> windows; !(windows = next_windows(refiner)).empty();) {
+    const Scene scores = refiner.live_scores();
     std::vector<ClassImage> maps(windows.size());
     const ThreadBudget budget(std::min(CPLGetNumCPUs(), static_cast<int>(windows.size())));
     parallel_for(windows.size(), [&](std::size_t i) { maps[i] = best_classes(scores.read(windows[i])); });

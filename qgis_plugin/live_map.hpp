@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <thread>
 
-#include "mapping/corrector.hpp"
+#include "inference/click_refiner.hpp"
 
 namespace fewmap {
 
@@ -20,7 +20,7 @@ class LiveMap final : public QObject {
     std::function<void(const std::string&)> failed;
   };
 
-  LiveMap(const std::vector<std::string>& dates, const std::string& model, Listener listener);
+  LiveMap(const Images& images, const std::string& model, Listener listener);
   ~LiveMap() override;
 
   void set_clicks(std::vector<Click> clicks);
@@ -28,9 +28,9 @@ class LiveMap final : public QObject {
   void want(std::vector<Window> tiles);
 
  private:
-  void serve(const std::vector<std::string>& dates, const std::string& model);
+  void serve(const Images& images, const std::string& model);
   /// Waits for work, and returns the windows to map; none when it is time to stop.
-  std::vector<Window> next_windows(Corrector& corrector);
+  std::vector<Window> next_windows(ClickRefiner& refiner);
 
   Listener listener_;
   std::mutex mutex_;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <format>
 #include <functional>
 #include <stdexcept>
 #include <string>
+
+#include "base/format.hpp"
 
 namespace fewmap {
 
@@ -20,7 +21,7 @@ class Cancelled : public Error {
 
 template <class... Args>
 [[noreturn]] void fail(std::format_string<Args...> message, Args&&... args) {
-  throw Error(std::format(message, std::forward<Args>(args)...));
+  throw Error(formatted(message, std::forward<Args>(args)...));
 }
 
 /// "a, b, c" from any range whose items `describe` turns into text.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <format>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -10,28 +9,36 @@
 
 namespace fewmap {
 
+/// What a job is doing.
+struct Status {
+  std::string stage;   ///< Stays the same for a while, such as "Mapping".
+  std::string detail;  ///< May change with every step, such as the time left.
+
+  [[nodiscard]] std::string text() const { return detail.empty() ? stage : stage + ", " + detail; }
+};
+
 /// Where a job's log and progress go, and how it learns that it should stop. Safe to share between threads.
 class Monitor {
  public:
   using Log = std::function<void(const std::string& line)>;
   /// Returns false to cancel the job.
-  using Progress = std::function<bool(double done, const std::string& status)>;
+  using Progress = std::function<bool(double done, const Status& status)>;
 
-  Monitor() : Monitor([](const std::string&) {}, [](double, const std::string&) { return true; }) {}
+  Monitor() : Monitor([](const std::string&) {}, [](double, const Status&) { return true; }) {}
   Monitor(Log log, Progress progress) : sink_(std::make_shared<Sink>(std::move(log), std::move(progress))) {}
 
   template <class... Args>
   void log(std::format_string<Args...> line, Args&&... args) const {
     const std::scoped_lock lock(sink_->mutex);
-    sink_->log(prefix_ + std::format(line, std::forward<Args>(args)...));
+    sink_->log(prefix_ + formatted(line, std::forward<Args>(args)...));
   }
 
-  /// Reports the share of this part that is done. Throws Cancelled when asked to stop.
-  void progress(double done, const std::string& status) const {
+  /// Reports the share of this task that is done. Throws Cancelled when asked to stop.
+  void progress(double done, const std::string& stage, const std::string& detail = {}) const {
     {
       const std::scoped_lock lock(sink_->mutex);
       sink_->done = std::max(sink_->done, start_ + (span_ * done));
-      sink_->status = status;
+      sink_->status = {stage, detail};
     }
     check();
   }
@@ -43,7 +50,7 @@ class Monitor {
   }
 
   /// A monitor whose progress from 0 to 1 is `from` to `to` of this one's.
-  [[nodiscard]] Monitor part(double from, double to) const {
+  [[nodiscard]] Monitor subtask(double from, double to) const {
     Monitor child = *this;
     child.start_ = start_ + (span_ * from);
     child.span_ = span_ * (to - from);
@@ -64,7 +71,7 @@ class Monitor {
     Progress progress;
     std::mutex mutex;
     double done = 0;
-    std::string status;
+    Status status;
   };
   std::shared_ptr<Sink> sink_;
   std::string prefix_;

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -99,6 +100,14 @@ using ClassImage = Raster<std::uint8_t>;
 inline constexpr std::uint8_t kUnlabelled = 255;
 inline constexpr int kMaxClasses = 254;
 inline constexpr int kMaxBands = 512;
+
+/// The pixels of each value, with kUnlabelled last.
+using ClassCounts = std::array<std::int64_t, 256>;
+inline ClassCounts count_classes(const ClassImage& labels) {
+  ClassCounts counts{};
+  for (const std::uint8_t label : labels.values) ++counts[label];
+  return counts;
+}
 
 /// The class with the highest score at each pixel; ties go to the first.
 inline ClassImage best_classes(const Image& scores) {

@@ -1,9 +1,7 @@
 #include "engine/engine.hpp"
 
-#include <omp.h>
-
 #include "base/error.hpp"
-#include "base/parallel.hpp"
+#include "base/openmp.hpp"
 #include "engine/plan.hpp"
 
 namespace fewmap {
@@ -22,18 +20,6 @@ class Runner {
  private:
   std::map<std::array<int, 3>, Plan> plans_;
   dnnl::memory arena_;
-};
-
-/// Gives oneDNN the caller's thread budget. LibTorch shares OpenMP's setting, so it is put back afterwards.
-class OpenMpThreads {
- public:
-  OpenMpThreads() { omp_set_num_threads(ThreadBudget::current()); }
-  OpenMpThreads(const OpenMpThreads&) = delete;
-  OpenMpThreads& operator=(const OpenMpThreads&) = delete;
-  ~OpenMpThreads() { omp_set_num_threads(before_); }
-
- private:
-  int before_ = omp_get_max_threads();
 };
 
 bool cpu_has(dnnl::cpu_isa set) {

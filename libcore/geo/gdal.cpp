@@ -75,7 +75,7 @@ GDALDatasetUniquePtr as_dataset(Raster<T>& raster) {
   const std::size_t pixel = sizeof(T) * raster.bands;
   for (int band = 0; band < raster.bands; ++band) {
     CPLStringList layout;
-    layout.SetNameValue("DATAPOINTER", std::format("{}", static_cast<void*>(raster.values.data() + band)).c_str());
+    layout.SetNameValue("DATAPOINTER", formatted("{}", static_cast<void*>(raster.values.data() + band)).c_str());
     layout.SetNameValue("PIXELOFFSET", std::to_string(pixel).c_str());
     layout.SetNameValue("LINEOFFSET", std::to_string(pixel * raster.window.width).c_str());
     dataset->AddBand(kType, layout.List());

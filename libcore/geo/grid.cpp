@@ -91,8 +91,8 @@ Window Grid::window_of(const std::vector<double>& box) const {
 std::string Grid::describe_extent() const {
   const Point a = transform({0, 0});
   const Point b = transform({1.0 * width, 1.0 * height});
-  return std::format("({:.10g}, {:.10g}) to ({:.10g}, {:.10g}) in {}", a.x, a.y, b.x, b.y,
-                     crs.empty() ? "no CRS" : spatial_reference(crs).GetName());
+  return formatted("({:.10g}, {:.10g}) to ({:.10g}, {:.10g}) in {}", a.x, a.y, b.x, b.y,
+                   crs.empty() ? "no CRS" : spatial_reference(crs).GetName());
 }
 
 }  // namespace fewmap

@@ -26,7 +26,7 @@ bool only_colours_agree(const std::vector<LabelFile>& files) {
 
 std::string spelling(const FoundClass& item) {
   if (!item.name.empty()) return item.name;
-  return item.code ? std::to_string(*item.code) : std::format("#{:06x}", item.colour.value_or(0));
+  return item.code ? std::to_string(*item.code) : formatted("#{:06x}", item.colour.value_or(0));
 }
 
 void log_area(const PlacedLabels& area, const std::string& name, const Monitor& monitor) {
@@ -34,7 +34,7 @@ void log_area(const PlacedLabels& area, const std::string& name, const Monitor& 
   const auto size = part.ground_resolution();
   monitor.log(
       "Ground without a label is {} within {}{}", name, part.describe_extent(),
-      size ? std::format(", {:.4g} ha", static_cast<double>(area.extent.area()) * size->x * size->y / 1e4) : "");
+      size ? formatted(", {:.4g} ha", static_cast<double>(area.extent.area()) * size->x * size->y / 1e4) : "");
 }
 
 }  // namespace
@@ -46,6 +46,14 @@ ClassImage read_classes(const Scene& labels, const Window& window) {
     return position >= 0 ? static_cast<std::uint8_t>(position) : kUnlabelled;
   });
   return classes;
+}
+
+std::optional<int> class_named(const std::string& text, const std::vector<Class>& classes) {
+  const auto found = std::ranges::find_if(classes, [&](const Class& item) {
+    return folded(item.name) == folded(text) || parse_number(text) == item.code ||
+           formatted("#{:06x}", item.colour) == text;
+  });
+  return found == classes.end() ? std::nullopt : std::optional(static_cast<int>(found - classes.begin()));
 }
 
 Labels::Labels(const std::vector<std::string>& paths, LabelOptions options, const Monitor& monitor)
@@ -94,7 +102,7 @@ void Labels::merge_classes(const Monitor& monitor) {
   for (const auto& [name, item] : merged) {
     const int position = static_cast<int>(classes_.size());
     if (by_colour && merged.size() > 2 && static_cast<double>(item.count) < kStrayShare * total) {
-      strays.push_back(std::format("{} ({} pixels)", spelling(item), item.count));
+      strays.push_back(formatted("{} ({} pixels)", spelling(item), item.count));
       continue;
     }
     positions[name] = position;
@@ -151,11 +159,8 @@ std::optional<int> Labels::find(const std::string& code_or_name) const {
 
 std::optional<int> Labels::counterpart(int position, const std::vector<Class>& others) const {
   const Class& own = classes_[position];
-  const auto found = std::ranges::find_if(others, [&](const Class& other) {
-    if (numbered_) return other.code == own.code;
-    return folded(other.name) == folded(own.name) || parse_number(own.name) == other.code ||
-           std::format("#{:06x}", other.colour) == own.name;
-  });
+  if (!numbered_) return class_named(own.name, others);
+  const auto found = std::ranges::find(others, own.code, &Class::code);
   return found == others.end() ? std::nullopt : std::optional(static_cast<int>(found - others.begin()));
 }
 

@@ -17,6 +17,9 @@ struct LabelOptions {
 /// The class positions in a window of a scene made by Labels::on().
 ClassImage read_classes(const Scene& labels, const Window& window);
 
+/// The position of the class that `text` names: by its name, its code or its colour as #rrggbb.
+std::optional<int> class_named(const std::string& text, const std::vector<Class>& classes);
+
 /// Label files of any kind, with one list of classes for all of them.
 class Labels {
  public:

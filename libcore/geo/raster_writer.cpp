@@ -64,7 +64,7 @@ RasterWriter::RasterWriter(const std::string& path, const Grid& grid, const std:
     if (!band.colour.empty()) target->SetColorInterpretation(GDALGetColorInterpretationByName(band.colour.c_str()));
     if (!band.sensor.empty()) target->SetMetadataItem("SENSOR", band.sensor.c_str());
     if (band.wavelength > 0) {
-      target->SetMetadataItem("CENTRAL_WAVELENGTH_UM", std::format("{:.5g}", band.wavelength / 1000).c_str(),
+      target->SetMetadataItem("CENTRAL_WAVELENGTH_UM", formatted("{:.5g}", band.wavelength / 1000).c_str(),
                               "IMAGERY");
     }
   }

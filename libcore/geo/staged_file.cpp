@@ -13,7 +13,7 @@ namespace fewmap {
 
 StagedFile::StagedFile(std::string destination)
     : destination_(std::move(destination)),
-      folder_(join_path(folder_of(destination_), std::format(".fewmap-{:08x}", std::random_device()()))) {
+      folder_(join_path(folder_of(destination_), formatted(".fewmap-{:08x}", std::random_device()()))) {
   if (is_folder(destination_)) fail("Cannot write {}: it is a folder.", destination_);
   VSIMkdirRecursive(folder_of(destination_).c_str(), 0777);
   if (VSIMkdir(folder_.c_str(), 0700) != 0) fail("Cannot write {}: {}", destination_, std::strerror(errno));

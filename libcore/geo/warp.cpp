@@ -112,8 +112,8 @@ class Warp {
       GDALWarpInitSrcNoDataReal(options.get(), kNoData);
     }
     CPLStringList settings{"UNIFIED_SRC_NODATA=YES", "NUM_THREADS=1"};
-    settings.SetNameValue("XSCALE", std::format("{}", shrink_.x).c_str());
-    settings.SetNameValue("YSCALE", std::format("{}", shrink_.y).c_str());
+    settings.SetNameValue("XSCALE", formatted("{}", shrink_.x).c_str());
+    settings.SetNameValue("YSCALE", formatted("{}", shrink_.y).c_str());
     options->papszWarpOptions = settings.StealList();
 
     std::vector<float> planes(target.area() * source.bands, kNoData);

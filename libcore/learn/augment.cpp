@@ -61,9 +61,11 @@ Sample resampled(const Sample& source, int size, Random& random) {
   return sample;
 }
 
-void recolour(Image& image, const Style& style, Random& random) {
-  const auto vary = [&](double scale) { return static_cast<float>(scale * style.jitter * random.uniform(-1, 1)); };
-  const float saturation = random.chance(style.grey) ? 0 : 1 + vary(1);
+void recolour(Image& image, const Augmentation& augmentation, Random& random) {
+  const auto vary = [&](double scale) {
+    return static_cast<float>(scale * augmentation.jitter * random.uniform(-1, 1));
+  };
+  const float saturation = random.chance(augmentation.grey) ? 0 : 1 + vary(1);
   const float contrast = vary(1);
   const float brightness = vary(1);
   std::vector<float> gains(image.bands);
@@ -95,15 +97,15 @@ void soften(Image& image, float amount) {
   }
 }
 
-Sample cut_out(const Ground& ground, const LabelLayer& layer, const std::vector<Level>& levels, int size,
-               const Style& style, Random& random) {
-  const LabelLayer::Spot spot = layer.draw(style.rare, random);
-  const int side = static_cast<int>(std::lround(size * std::pow(style.zoom, random.uniform(-1, 1))));
-  const Window& extent = ground.extents[spot.scene];
+Sample random_crop(const TrainingSet& set, const LabelLayer& layer, const std::vector<BandStatistics>& statistics,
+                   int size, const Augmentation& augmentation, Random& random) {
+  const LabelLayer::Spot spot = layer.draw(augmentation.rare, random);
+  const int side = static_cast<int>(std::lround(size * std::pow(augmentation.zoom, random.uniform(-1, 1))));
+  const Window& extent = set.extents[spot.scene];
   const Window window{place_span(spot.x, side, extent.width, random),
                       place_span(spot.y, side, extent.height, random), side, side};
-  Sample source{ground.read(spot.scene, window), layer.read(spot.scene, window)};
-  for (const std::uint32_t i : standardise(source.dates, levels)) source.labels.values[i] = kUnlabelled;
+  Sample source{set.read(spot.scene, window), layer.read(spot.scene, window)};
+  for (const std::uint32_t i : standardise(source.dates, statistics)) source.labels.values[i] = kUnlabelled;
   return resampled(source, size, random);
 }
 
@@ -125,14 +127,14 @@ void fill_with_mirror_images(Sample& sample, const Sample& patch, const Window& 
 
 }  // namespace
 
-Sample draw_crop(const Ground& ground, const LabelLayer& layer, const std::vector<Level>& levels, int size,
-                 const Style& style, Random& random) {
-  Sample sample = cut_out(ground, layer, levels, size, style, random);
+Sample draw_crop(const TrainingSet& set, const LabelLayer& layer, const std::vector<BandStatistics>& statistics,
+                 int size, const Augmentation& augmentation, Random& random) {
+  Sample sample = random_crop(set, layer, statistics, size, augmentation, random);
   const auto unlabelled = static_cast<double>(std::ranges::count(sample.labels.values, kUnlabelled));
   if (unlabelled < kSparse * size * size) return sample;
   // A network tells a few small polygons apart by their surroundings, unless it meets them in ever new ones.
   for (int i = 0; i < kPatches; ++i) {
-    const Sample patch = cut_out(ground, layer, levels, random.integer(2, size / 6), style, random);
+    const Sample patch = random_crop(set, layer, statistics, random.integer(2, size / 6), augmentation, random);
     const Window box{random.integer(0, size), random.integer(0, size), random.integer(2, size / 2),
                      random.integer(2, size / 2)};
     fill_with_mirror_images(sample, patch, box.moved(-box.width / 2, -box.height / 2));
@@ -140,19 +142,19 @@ Sample draw_crop(const Ground& ground, const LabelLayer& layer, const std::vecto
   return sample;
 }
 
-void disturb(Sample& sample, const Style& style, Random& random) {
+void perturb(Sample& sample, const Augmentation& augmentation, Random& random) {
   const std::uint64_t common = random.engine();
   for (Image& date : sample.dates) {
-    if (Random same(common); style.lighting > 0) recolour(date, {.jitter = style.lighting}, same);
-    recolour(date, style, random);
-    if (random.chance(style.blur)) {
+    if (Random same(common); augmentation.lighting > 0) recolour(date, {.jitter = augmentation.lighting}, same);
+    recolour(date, augmentation, random);
+    if (random.chance(augmentation.blur)) {
       soften(date, static_cast<float>(random.uniform(0, 1)));
-    } else if (random.chance(style.sharpen)) {
+    } else if (random.chance(augmentation.sharpen)) {
       soften(date, static_cast<float>(random.uniform(-1.5, 0)));
     }
   }
 
-  if (!random.chance(style.cutout)) return;
+  if (!random.chance(augmentation.cutout)) return;
   const Window box = random_box(sample.labels.window.width, random);
   Image noise(box, sample.dates.front().bands);
   for (float& value : noise.values) value = static_cast<float>(random.uniform(-2, 2));
@@ -188,7 +190,7 @@ void paste_classes(Sample& sample, const Sample& donor, Random& random) {
   }
 }
 
-std::vector<Sample> mixed(std::vector<Sample> samples, double probability, Random& random) {
+std::vector<Sample> with_cut_mix(std::vector<Sample> samples, double probability, Random& random) {
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (samples.size() == 1 || !random.chance(probability)) continue;
     Sample& sample = samples[i];

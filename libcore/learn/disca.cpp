@@ -19,20 +19,20 @@ constexpr std::size_t kMaxSteps = 16;
 
 }  // namespace
 
-Model learn_clicks(const Model& model, const std::vector<ClickedCrop>& crops, const Lesson& lesson,
+Model learn_clicks(const Model& model, const std::vector<ClickedCrop>& crops, const TrainConfig& config,
                    const Monitor& monitor) {
-  const Placement placement(lesson.device, lesson.precision);
-  const TorchGraph original(model, placement, TorchGraph::none);
-  const TorchGraph graph(model, placement,
-                         [&](const Node& node) { return recipe::learns(node, model.bands.size()); });
+  const TorchContext context(config.device, config.precision);
+  const TorchGraph original(model, context, TorchGraph::none);
+  const TorchGraph graph(model, context,
+                         [&](const Node& node) { return hyperparameters::learns(node, model.bands.size()); });
   std::vector<std::size_t> clicked;
   std::vector<std::size_t> others;
   std::vector<at::Tensor> first(crops.size());
   for (std::size_t i = 0; i < crops.size(); ++i)
     (std::ranges::min(crops[i].clicks.values) != kUnlabelled ? clicked : others).push_back(i);
   AdamW adamw({&graph});
-  Random random(lesson.seed);
-  Lesson passes = lesson;
+  Random random(config.seed);
+  TrainConfig passes = config;
   passes.steps =
       static_cast<std::int64_t>(std::min(kMaxSteps, kPasses * (1 + ((clicked.size() - 1) / kClickedPerStep))));
   std::size_t next = 0;
@@ -46,14 +46,13 @@ Model learn_clicks(const Model& model, const std::vector<ClickedCrop>& crops, co
     std::vector<at::Tensor> boosts;
     for (const std::size_t i : chosen) {
       samples.push_back({crops[i].dates, crops[i].clicks});
-      const at::Tensor boost = placement.batch({&crops[i].boosts}).contiguous();
-      if (!first[i].defined()) first[i] = (original.forward(placement.dates({samples.back()})) + boost).softmax(1);
+      const at::Tensor boost = context.batch({&crops[i].boosts}).contiguous();
+      if (!first[i].defined()) first[i] = (original.forward(context.dates({samples.back()})) + boost).softmax(1);
       references.push_back(first[i]);
       boosts.push_back(boost * (random.chance(kBlanking) ? 0 : 1));
     }
-    const at::Tensor scores =
-        graph.forward(placement.dates(samples), {.frozen_statistics = true}) + at::cat(boosts);
-    adamw.step(disca_loss(scores, at::cat(references), placement.labels(samples), kPull), kRate);
+    const at::Tensor scores = graph.forward(context.dates(samples), {.frozen_statistics = true}) + at::cat(boosts);
+    adamw.step(disca_loss(scores, at::cat(references), context.labels(samples), kPull), kRate);
   });
   Model result = with_state(model, graph.state());
   result.quantisation = {};

@@ -7,8 +7,8 @@
 namespace fewmap {
 namespace {
 
-/// The model knows its own labels well, so they are disturbed until it errs as it does on new ground.
-constexpr Style kConfusing{.rare = 0.3, .zoom = 1.25, .jitter = 0.8, .blur = 0.4};
+/// The model knows its own labels well, so they are perturbed until it errs as it does on new ground.
+constexpr Augmentation kConfusing{.rare = 0.3, .zoom = 1.25, .jitter = 0.8, .blur = 0.4};
 constexpr int kClicksPerCrop = 3;
 /// Users also click on ground that is right, or has become right.
 constexpr double kConfirming = 0.15;
@@ -64,13 +64,13 @@ std::vector<Example> simulate(const Sample& sample, const Network& network, int 
   return examples;
 }
 
-std::vector<Example> simulate_all(const Model& model, const Ground& ground, const Lesson& lesson,
+std::vector<Example> simulate_all(const Model& model, const TrainingSet& set, const TrainConfig& config,
                                   const Monitor& monitor, Random& random) {
-  const LabelLayer layer(ground.training, ground.cell_size, static_cast<int>(model.classes.size()));
-  const CropSource source{ground, layer, model.levels, crop_for(ground, model.graph, 4 * kClickReach)};
-  const Network network = lesson.engine(model);
+  const LabelLayer layer(set.training, set.cell_size, static_cast<int>(model.classes.size()));
+  const CropSource source{set, layer, model.statistics, crop_for(set, model.graph, 4 * kClickReach)};
+  const Network network = config.engine(model);
   std::vector<Example> examples;
-  repeat(lesson, monitor, "Simulating clicks", [&](double /*done*/) {
+  repeat(config, monitor, "Simulating clicks", [&](double /*done*/) {
     for (const Sample& sample : draw_samples(source, 1, kConfusing, random)) {
       for (Example& example : simulate(sample, network, click_square(model.graph), random)) {
         (examples.size() < kMaxExamples ? examples.emplace_back() : examples[random.engine() % kMaxExamples]) =
@@ -110,32 +110,32 @@ std::optional<Click> deepest_mistake(const ClassImage& truth, const ClassImage& 
   return deepest;
 }
 
-Model train_clicks(const Model& model, const Ground& ground, const Lesson& lesson, const Monitor& monitor) {
-  Random random(lesson.seed);
-  const Placement placement(lesson.device, lesson.precision);
+Model train_clicks(const Model& model, const TrainingSet& set, const TrainConfig& config, const Monitor& monitor) {
+  Random random(config.seed);
+  const TorchContext context(config.device, config.precision);
   const std::vector<Example> examples =
-      simulate_all(model, ground, lesson.part(kSimulationShare), monitor.part(0, kSimulationShare), random);
-  Model start = new_click_network(lesson.seed);
+      simulate_all(model, set, config.shortened(kSimulationShare), monitor.subtask(0, kSimulationShare), random);
+  Model start = new_click_network(config.seed);
   if (examples.empty()) return start;
-  const TorchGraph graph(start, placement, TorchGraph::all);
+  const TorchGraph graph(start, context, TorchGraph::all);
   AdamW adamw({&graph});
   int steps = 0;
-  repeat(lesson, monitor.part(kSimulationShare, 1), "Learning to take clicks", [&](double done) {
+  repeat(config, monitor.subtask(kSimulationShare, 1), "Learning to take clicks", [&](double done) {
     std::vector<const Image*> inputs;
     std::vector<const Image*> outcomes;
-    for (int i = 0; i < recipe::kBatch; ++i) {
+    for (int i = 0; i < hyperparameters::kBatch; ++i) {
       const Example& example = random.pick(examples);
       inputs.push_back(&example.channels);
       outcomes.push_back(&example.outcome);
     }
-    const at::Tensor channels = placement.batch(inputs);
-    const std::vector<at::Tensor> outcome = placement.batch(outcomes).contiguous().unbind(1);
+    const at::Tensor channels = context.batch(inputs);
+    const std::vector<at::Tensor> outcome = context.batch(outcomes).contiguous().unbind(1);
     const at::Tensor fade = (kClickFade * channels.select(1, kNearnessChannel)).clamp_max(1);
     const at::Tensor boost =
         kScoreUnit * (channels.select(1, kPriorChannel) + fade * graph.forward(channels).select(1, 0));
     const at::Tensor misses = ((outcome[0] + boost).sigmoid() - outcome[1]).square() * outcome[2];
     adamw.step(misses.sum() / outcome[2].sum(), kRate * (1 - done) * std::min(++steps / 20.0, 1.0),
-               recipe::kWeightDecay);
+               hyperparameters::kWeightDecay);
   });
   return with_state(start, graph.state());
 }

@@ -10,8 +10,7 @@ LabelLayer::LabelLayer(const std::vector<Cell>& cells, int cell_size, int classe
   std::vector<std::int64_t> totals(classes);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     by_place_[{cells[i].scene, cells[i].window.x, cells[i].window.y}] = &cells[i];
-    std::array<std::int64_t, 256> counts{};
-    for (const std::uint8_t label : cells[i].labels.values) ++counts[label];
+    const ClassCounts counts = count_classes(cells[i].labels);
     for (int k = 0; k < classes; ++k) totals[k] += running_total_[1 + (k * cells.size()) + i] = counts[k];
   }
   std::partial_sum(running_total_.begin(), running_total_.end(), running_total_.begin());

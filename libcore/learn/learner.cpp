@@ -9,33 +9,33 @@ namespace fewmap {
 namespace {
 
 /// Returns the name of the method that was used.
-std::string teach(Session& session) {
-  const Method method = session.lesson.method;
-  const bool has_unlabelled = !session.ground.unlabelled.empty();
+std::string run_method(Trainer& trainer) {
+  const Method method = trainer.config.method;
+  const bool has_unlabelled = !trainer.set.unlabelled.empty();
   if (!has_unlabelled && (method == Method::rcl || method == Method::lsst)) {
-    session.monitor.log("All of the imagery is labelled, so there is nothing to pseudo-label");
+    trainer.monitor.log("All of the imagery is labelled, so there is nothing to pseudo-label");
   }
   std::string name = "supervised";
   if (method == Method::rcl) {
     name = "rcl";
-    train_rcl(session);
+    train_rcl(trainer);
   } else if (method == Method::lsst) {
     name = "lsst";
-    train_lsst(session);
-  } else if (method != Method::supervised && has_unlabelled && train_self(session)) {
+    train_lsst(trainer);
+  } else if (method != Method::supervised && has_unlabelled && train_self(trainer)) {
     name = "self-training";
   }
   // A method that finds nothing to pseudo-label stops early, and the labels get the rest of the time.
-  train_supervised(session, {"Training"});
+  train_supervised(trainer, {"Training"});
   return name;
 }
 
-Model train(const Model& start, const Ground& ground, const Lesson& lesson, const Monitor& monitor) {
-  Session session(start, ground, lesson, monitor);
+Model train(const Model& start, const TrainingSet& set, const TrainConfig& config, const Monitor& monitor) {
+  Trainer trainer(start, set, config, monitor);
   try {
-    return session.finish(teach(session));
+    return trainer.finish(run_method(trainer));
   } catch (const Cancelled&) {
-    if (lesson.checkpoint) lesson.checkpoint(session.snapshot());
+    if (config.checkpoint) config.checkpoint(trainer.snapshot());
     throw;
   }
 }
@@ -60,6 +60,6 @@ const fewmap::Learner* fewmap_learner() {
                                     guarded<train_confidence>,
                                     guarded<learn_clicks>,
                                     uncertainty_network,
-                                    guarded<train_bridge>};
+                                    guarded<train_translators>};
   return &kLearner;
 }

@@ -8,7 +8,7 @@
 /// All that the rest of Fewmap sees of the learning library, which it loads on first use.
 namespace fewmap {
 
-/// A square of one scene, on a lattice of Ground::cell_size. It is the "image" of the published methods.
+/// A square of one scene, on a lattice of TrainingSet::cell_size. It is the "image" of the published methods.
 struct Cell {
   int scene = 0;
   Window window;
@@ -16,7 +16,7 @@ struct Cell {
 };
 
 /// The imagery and labels to learn from.
-struct Ground {
+struct TrainingSet {
   std::vector<Window> extents;  ///< One for each scene.
   /// Measurements in any window of a scene. Any thread may call it.
   std::function<Dates(int scene, const Window&)> read;
@@ -28,15 +28,16 @@ struct Ground {
 
 enum class Method : std::uint8_t { automatic, supervised, lsst, rcl, self_training, bifda };
 
-struct Lesson {
+/// How one training runs: its method, its length and its device.
+struct TrainConfig {
   Method method = Method::automatic;
   int rounds = 0;  ///< Of pseudo-labelling; 0 leaves it to the method.
   /// The run lasts for `steps` if that is set, and otherwise until `deadline`.
   std::int64_t steps = 0;
   std::chrono::steady_clock::time_point deadline;
   std::uint64_t seed = 0;
-  bool pretrained = false;  ///< The first layers are already useful, and stay as they are.
-  bool foreign = false;     ///< The imagery to be mapped has other colours than the labelled imagery.
+  bool pretrained = false;    ///< The first layers are already useful, and stay as they are.
+  bool colour_shift = false;  ///< The imagery to be mapped has other colours than the labelled imagery.
   Device device = Device::automatic;
   Precision precision = Precision::automatic;
   /// Makes the device's fastest network, for validation and pseudo-labels.
@@ -47,9 +48,9 @@ struct Lesson {
   [[nodiscard]] double seconds_left() const {
     return std::chrono::duration<double>(deadline - std::chrono::steady_clock::now()).count();
   }
-  /// A lesson that takes this share of the steps, or of the time that is left now.
-  [[nodiscard]] Lesson part(double share) const {
-    Lesson shorter = *this;
+  /// A run that takes this share of the steps, or of the time that is left now.
+  [[nodiscard]] TrainConfig shortened(double share) const {
+    TrainConfig shorter = *this;
     shorter.steps = static_cast<std::int64_t>(std::ceil(share * static_cast<double>(steps)));
     shorter.deadline -= std::chrono::microseconds(std::llround(1e6 * (1 - share) * seconds_left()));
     return shorter;
@@ -63,32 +64,35 @@ struct ClickedCrop {
   Image boosts;
 };
 
-/// What BiFDA's second step trains. Each model's levels are those of its input.
-struct Bridge {
+/// What BiFDA's second step trains. Each model's band statistics are those of its input.
+struct BifdaNetworks {
   Model to_target;
   Model to_source;
   Model target_segmenter;
 };
 
-enum class Doubt : std::uint8_t { mc_dropout, odin };
+enum class UncertaintyMethod : std::uint8_t { mc_dropout, odin };
 
 struct Learner {
-  /// Trains `start`, from `start.history.progress` of the way through the lesson.
-  Model (*train)(const Model& start, const Ground& ground, const Lesson& lesson, const Monitor& monitor);
+  /// Trains `start`, from `start.history.progress` of the way through the run.
+  Model (*train)(const Model& start, const TrainingSet& set, const TrainConfig& config, const Monitor& monitor);
   /// The model's network on LibTorch.
   Network (*network)(const Model& model, Device device, Precision precision);
   bool (*has_cuda)();
-  /// Each gives the network for one of a trained model's parts.
-  Model (*train_clicks)(const Model& model, const Ground& ground, const Lesson& lesson, const Monitor& monitor);
-  Model (*train_confidence)(const Model& model, const Ground& ground, const Lesson& lesson, const Monitor& monitor);
+  /// Each gives the network for one of a trained model's auxiliary networks.
+  Model (*train_clicks)(const Model& model, const TrainingSet& set, const TrainConfig& config,
+                        const Monitor& monitor);
+  Model (*train_confidence)(const Model& model, const TrainingSet& set, const TrainConfig& config,
+                            const Monitor& monitor);
   /// DISCA. Crops without clicks hold the rest of the scene in place.
-  Model (*learn_clicks)(const Model& model, const std::vector<ClickedCrop>& crops, const Lesson& lesson,
+  Model (*learn_clicks)(const Model& model, const std::vector<ClickedCrop>& crops, const TrainConfig& config,
                         const Monitor& monitor);
   /// A network that gives one value for each pixel, which is higher where the model is less sure.
-  Network (*uncertainty)(const Model& model, Doubt method, Device device, Precision precision);
+  Network (*uncertainty)(const Model& model, UncertaintyMethod method, Device device, Precision precision);
   /// BiFDA's steps 2 and 3. All of the target's labels are 0, and only say where it has data.
-  Bridge (*train_bridge)(const Bridge& start, const Model& source_segmenter, const Ground& source,
-                         const Ground& target, const Lesson& lesson, const Monitor& monitor);
+  BifdaNetworks (*train_translators)(const BifdaNetworks& start, const Model& source_segmenter,
+                                     const TrainingSet& source, const TrainingSet& target,
+                                     const TrainConfig& config, const Monitor& monitor);
 };
 
 }  // namespace fewmap

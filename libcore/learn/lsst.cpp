@@ -1,4 +1,5 @@
 #include "learn/methods.hpp"
+#include "learn/pseudo_labeller.hpp"
 
 namespace fewmap {
 namespace {
@@ -35,18 +36,20 @@ ClassImage linear_sampling(const Image& scores, double ratio) {
   return linear_sampling(best_classes(scores), confidence, ratio);
 }
 
-void train_lsst(Session& session) {
-  train_supervised(session, {"Teacher", kTeacherShare});
-  const Style strong = recipe::with_cutout(session.styles.strong);
-  for (const Stage& stage : session.rounds(kTeacherShare, 1)) {
-    const Session::Scorer teacher = session.scorer(session.best());
-    const std::vector<Cell> cells = session.pseudo_label(
+void train_lsst(Trainer& trainer) {
+  train_supervised(trainer, {"Teacher", kTeacherShare});
+  const Augmentation strong = hyperparameters::with_cutout(trainer.sampler.augmentations.strong);
+  PseudoLabeller labeller(trainer);
+  for (const Stage& stage : trainer.clock().rounds(kTeacherShare, 1)) {
+    const CellScorer teacher = cell_scorer(trainer.best(), trainer.set, trainer.config);
+    const std::vector<Cell> cells = labeller.label(
         kLabellingShare, 1, [&](const Cell& cell) { return linear_sampling(teacher(cell), kRatio); });
-    const LabelLayer sampled = session.layer(cells);
+    const LabelLayer sampled = trainer.sampler.layer_of(cells);
     if (sampled.empty()) return;
     // Equal halves resample the labelled data to match the pseudo-labelled.
-    session.run(stage, [&] {
-      return session.draw_labelled(recipe::kBatch / 2).with(session.draw(sampled, recipe::kBatch / 2, strong));
+    trainer.run(stage, [&] {
+      return trainer.sampler.draw_labelled(hyperparameters::kBatch / 2)
+          .with(trainer.sampler.draw(sampled, hyperparameters::kBatch / 2, strong));
     });
   }
 }

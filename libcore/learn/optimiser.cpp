@@ -5,19 +5,21 @@
 #include <ATen/ops/zeros.h>
 
 #include "learn/adamw.hpp"
+#include "learn/hyperparameters.hpp"
 #include "learn/losses.hpp"
-#include "learn/recipe.hpp"
 
 namespace fewmap {
 
 struct Optimiser::State {
-  State(const Model& start, const Lesson& lesson)
+  State(const Model& start, const TrainConfig& config)
       : model(start),
-        placement(lesson.device, lesson.precision),
-        graph(start, placement,
-              [&](const Node& node) { return !lesson.pretrained || recipe::learns(node, start.bands.size()); }),
+        context(config.device, config.precision),
+        graph(start, context,
+              [&](const Node& node) {
+                return !config.pretrained || hyperparameters::learns(node, start.bands.size());
+              }),
         adamw({&graph}),
-        loss(at::zeros({}, placement.device)) {
+        loss(at::zeros({}, context.device)) {
     for (const auto& [name, tensor] : graph.state()) {
       current.push_back(tensor.detach());
       average.push_back(named_average[name] = tensor.detach().clone());
@@ -25,7 +27,7 @@ struct Optimiser::State {
   }
 
   Model model;
-  Placement placement;
+  TorchContext context;
   TorchGraph graph;
   AdamW adamw;
   std::vector<at::Tensor> current, average;
@@ -34,15 +36,16 @@ struct Optimiser::State {
   int losses = 0;
 };
 
-Optimiser::Optimiser(const Model& start, const Lesson& lesson) : state_(std::make_unique<State>(start, lesson)) {}
+Optimiser::Optimiser(const Model& start, const TrainConfig& config)
+    : state_(std::make_unique<State>(start, config)) {}
 
 Optimiser::~Optimiser() = default;
 
-void Optimiser::step(const Batch& batch, double pace) {
+void Optimiser::step(const Batch& batch, double rate_factor) {
   State& s = *state_;
   const at::Tensor loss =
-      batch_loss(s.graph.forward(s.placement.dates(batch.samples)), s.placement.labels(batch.samples), batch.twins);
-  s.adamw.step(loss, recipe::kRate * pace, recipe::kWeightDecay);
+      batch_loss(s.graph.forward(s.context.dates(batch.samples)), s.context.labels(batch.samples), batch.twins);
+  s.adamw.step(loss, hyperparameters::kRate * rate_factor, hyperparameters::kWeightDecay);
   s.loss += loss.detach();
   ++s.losses;
 }

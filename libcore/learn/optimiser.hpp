@@ -11,11 +11,11 @@ namespace fewmap {
 /// of the methods.
 class Optimiser {
  public:
-  Optimiser(const Model& start, const Lesson& lesson);
+  Optimiser(const Model& start, const TrainConfig& config);
   ~Optimiser();
 
-  /// One gradient step. `pace` scales the learning rate.
-  void step(const Batch& batch, double pace);
+  /// One gradient step. `rate_factor` scales the learning rate.
+  void step(const Batch& batch, double rate_factor);
   /// Moves the average this share of the way to the current weights.
   void average(double share);
   [[nodiscard]] Model averaged() const;

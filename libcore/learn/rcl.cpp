@@ -3,6 +3,7 @@
 
 #include "base/confusion.hpp"
 #include "learn/methods.hpp"
+#include "learn/pseudo_labeller.hpp"
 
 namespace fewmap {
 namespace {
@@ -20,45 +21,47 @@ void make_unchanged(Sample& sample, Random& random) {
   std::ranges::replace(sample.labels.values, 1, 0);
 }
 
-/// Adds, for the first samples, a pair of two independent strong disturbances of one of their dates.
+/// Adds, for the first samples, a pair of two independent strong perturbations of one of their dates.
 Batch with_twins(Batch batch, Random& random) {
   std::vector<Sample> twins(batch.samples.begin(), batch.samples.begin() + kTwins);
   for (Sample& twin : twins) {
     make_unchanged(twin, random);
-    disturb(twin, recipe::kChange.strong, random);
+    perturb(twin, hyperparameters::kChange.strong, random);
   }
   batch.twins = kTwins;
   return std::move(batch).with(std::move(twins));
 }
 
 /// Runs `stage` in thirds, and returns the weights at the end of each.
-std::vector<Model> run_with_checkpoints(Session& session, const Stage& stage, const std::function<Batch()>& next) {
-  const double from = session.progress();
+std::vector<Model> run_with_checkpoints(Trainer& trainer, const Stage& stage, const std::function<Batch()>& next) {
+  const double from = trainer.clock().progress();
   std::vector<Model> checkpoints;
   for (int i = 1; i <= kCheckpoints; ++i) {
-    session.run({stage.name, std::lerp(from, stage.until, 1.0 * i / kCheckpoints)},
-                [&] { return with_twins(next(), session.random); });
-    checkpoints.push_back(session.snapshot());
+    trainer.run({stage.name, std::lerp(from, stage.until, 1.0 * i / kCheckpoints)},
+                [&] { return with_twins(next(), trainer.sampler.random); });
+    checkpoints.push_back(trainer.snapshot());
   }
   return checkpoints;
 }
 
 /// The best model's labels for the unlabelled cells: the reliable half, then the rest.
-std::array<std::vector<Cell>, 2> label_and_rank(Session& session, const std::vector<Model>& checkpoints) {
-  const Session::Scorer best = session.scorer(session.best());
-  std::vector<Session::Scorer> earlier;
+std::array<std::vector<Cell>, 2> label_and_rank(const Trainer& trainer, PseudoLabeller& labeller,
+                                                const std::vector<Model>& checkpoints) {
+  const CellScorer best = cell_scorer(trainer.best(), trainer.set, trainer.config);
+  std::vector<CellScorer> earlier;
   earlier.reserve(checkpoints.size());
   for (const Model& checkpoint : checkpoints) {
-    earlier.push_back(checkpoint.history.steps == session.best().history.steps ? nullptr
-                                                                               : session.scorer(checkpoint));
+    earlier.push_back(checkpoint.history.steps == trainer.best().history.steps
+                          ? nullptr
+                          : cell_scorer(checkpoint, trainer.set, trainer.config));
   }
   std::map<std::array<int, 3>, double> scores;
   std::mutex mutex;
-  std::vector<Cell> cells = session.pseudo_label(kLabellingShare, kCheckpoints, [&](const Cell& cell) {
+  std::vector<Cell> cells = labeller.label(kLabellingShare, kCheckpoints, [&](const Cell& cell) {
     ClassImage reference = best_classes(best(cell));
     std::vector<ClassImage> others;
     others.reserve(earlier.size());
-    for (const Session::Scorer& scorer : earlier) others.push_back(scorer ? best_classes(scorer(cell)) : reference);
+    for (const CellScorer& scorer : earlier) others.push_back(scorer ? best_classes(scorer(cell)) : reference);
     const double score = reliability(reference, others);
     const std::scoped_lock lock(mutex);
     scores[{cell.scene, cell.window.x, cell.window.y}] = score;
@@ -98,22 +101,24 @@ std::pair<std::vector<int>, std::vector<int>> split_by_reliability(const std::ve
   return {{order.begin(), middle}, {middle, order.end()}};
 }
 
-void train_rcl(Session& session) {
-  std::vector<Model> checkpoints = run_with_checkpoints(
-      session, {"Teacher", kTeacherShare}, [&] { return session.draw_labelled(recipe::kBatch - kTwins); });
-  const Style strong = recipe::with_cutout(session.styles.strong);
-  for (const Stage& stage : session.rounds(kTeacherShare, 1)) {
-    const auto halves = label_and_rank(session, checkpoints);
-    const LabelLayer reliable = session.layer(halves[0]);
-    const LabelLayer unreliable = session.layer(halves[1]);
+void train_rcl(Trainer& trainer) {
+  std::vector<Model> checkpoints = run_with_checkpoints(trainer, {"Teacher", kTeacherShare}, [&] {
+    return trainer.sampler.draw_labelled(hyperparameters::kBatch - kTwins);
+  });
+  const Augmentation strong = hyperparameters::with_cutout(trainer.sampler.augmentations.strong);
+  PseudoLabeller labeller(trainer);
+  for (const Stage& stage : trainer.clock().rounds(kTeacherShare, 1)) {
+    const auto halves = label_and_rank(trainer, labeller, checkpoints);
+    const LabelLayer reliable = trainer.sampler.layer_of(halves[0]);
+    const LabelLayer unreliable = trainer.sampler.layer_of(halves[1]);
     if (reliable.empty()) return;
-    session.monitor.log("{} cells are reliable; {} become pairs without change", halves[0].size(),
+    trainer.monitor.log("{} cells are reliable; {} become pairs without change", halves[0].size(),
                         halves[1].size());
-    checkpoints = run_with_checkpoints(session, stage, [&] {
-      const int half = (recipe::kBatch - kTwins - 1) / 2;
-      return session.draw_labelled(half)
-          .with(session.draw(reliable, half, strong))
-          .with(session.draw(unreliable, 1, session.styles.strong, make_unchanged));
+    checkpoints = run_with_checkpoints(trainer, stage, [&] {
+      const int half = (hyperparameters::kBatch - kTwins - 1) / 2;
+      return trainer.sampler.draw_labelled(half)
+          .with(trainer.sampler.draw(reliable, half, strong))
+          .with(trainer.sampler.draw(unreliable, 1, trainer.sampler.augmentations.strong, make_unchanged));
     });
   }
 }

@@ -1,4 +1,5 @@
 #include "learn/methods.hpp"
+#include "learn/pseudo_labeller.hpp"
 
 namespace fewmap {
 namespace {
@@ -12,31 +13,32 @@ constexpr int kRounds = 3;
 
 }  // namespace
 
-bool train_self(Session& session) {
-  train_supervised(session, {"Training", kLeastTeacherShare});
+bool train_self(Trainer& trainer) {
+  train_supervised(trainer, {"Training", kLeastTeacherShare});
   // On another sensor, pseudo-labels are the only way to learn the imagery itself.
-  const bool insists = session.lesson.method == Method::self_training;
-  double teacher_share = std::max(kLeastTeacherShare, insists ? 0 : kTeacherEpochs / session.epochs_in_run());
-  if (session.lesson.foreign) teacher_share = kMostTeacherShare;
+  const bool insists = trainer.config.method == Method::self_training;
+  double teacher_share = std::max(kLeastTeacherShare, insists ? 0 : kTeacherEpochs / trainer.epochs_in_run());
+  if (trainer.config.colour_shift) teacher_share = kMostTeacherShare;
   if (teacher_share > kMostTeacherShare) {
-    session.monitor.log(
+    trainer.monitor.log(
         "The labels need all of the time, so nothing is pseudo-labelled; a longer run would do that");
     return false;
   }
-  train_supervised(session, {"Training", teacher_share});
-  const std::vector<Stage> rounds = session.rounds(teacher_share, kRounds);
+  train_supervised(trainer, {"Training", teacher_share});
+  const std::vector<Stage> rounds = trainer.clock().rounds(teacher_share, kRounds);
+  PseudoLabeller labeller(trainer);
   for (const Stage& stage : rounds) {
-    const Session::Scorer teacher = session.scorer(session.snapshot());
-    const std::vector<Cell> cells =
-        session.pseudo_label(kLabellingShare / static_cast<double>(rounds.size()), 1,
-                             [&](const Cell& cell) { return best_classes(teacher(cell)); });
-    const LabelLayer predicted = session.layer(cells);
+    const CellScorer teacher = cell_scorer(trainer.snapshot(), trainer.set, trainer.config);
+    const std::vector<Cell> cells = labeller.label(kLabellingShare / static_cast<double>(rounds.size()), 1,
+                                                   [&](const Cell& cell) { return best_classes(teacher(cell)); });
+    const LabelLayer predicted = trainer.sampler.layer_of(cells);
     if (predicted.empty()) return false;
-    session.run(stage, [&] {
-      Batch batch = session.draw_labelled(recipe::kBatch / 2);
-      std::vector<Sample> guessed = session.draw(predicted, recipe::kBatch / 2, session.styles.strong);
+    trainer.run(stage, [&] {
+      Batch batch = trainer.sampler.draw_labelled(hyperparameters::kBatch / 2);
+      std::vector<Sample> guessed =
+          trainer.sampler.draw(predicted, hyperparameters::kBatch / 2, trainer.sampler.augmentations.strong);
       for (std::size_t i = 0; insists && i < guessed.size(); ++i)
-        paste_classes(guessed[i], batch.samples[i], session.random);
+        paste_classes(guessed[i], batch.samples[i], trainer.sampler.random);
       return std::move(batch).with(std::move(guessed));
     });
   }

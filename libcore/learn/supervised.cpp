@@ -2,8 +2,8 @@
 
 namespace fewmap {
 
-void train_supervised(Session& session, const Stage& stage) {
-  session.run(stage, [&] { return session.draw_labelled(recipe::kBatch); });
+void train_supervised(Trainer& trainer, const Stage& stage) {
+  trainer.run(stage, [&] { return trainer.sampler.draw_labelled(hyperparameters::kBatch); });
 }
 
 }  // namespace fewmap

@@ -35,18 +35,18 @@ std::vector<int> find_twins(const Graph& graph) {
 
 }  // namespace
 
-TorchGraph::TorchGraph(const Model& model, const Placement& placement,
+TorchGraph::TorchGraph(const Model& model, const TorchContext& context,
                        const std::function<bool(const Node&)>& learns)
-    : graph_(model.graph), type_(placement.type), twins_(find_twins(graph_)) {
+    : graph_(model.graph), type_(context.type), twins_(find_twins(graph_)) {
   const auto keep = [&](const std::string& name, bool is_parameter) {
     state_.try_emplace(name,
-                       to_torch(model.weights.at(name), placement.device, at::kFloat).requires_grad_(is_parameter));
+                       to_torch(model.weights.at(name), context.device, at::kFloat).requires_grad_(is_parameter));
   };
   for (const Node& node : graph_.nodes) {
     if (node.op != Op::conv) continue;
     if (!learns(node)) {
       const auto [weights, bias] = folded_convolution(node, model.weights);
-      fixed_[node.weights] = {to_torch(weights, placement.device, type_), to_torch(bias, placement.device, type_)};
+      fixed_[node.weights] = {to_torch(weights, context.device, type_), to_torch(bias, context.device, type_)};
       continue;
     }
     keep(node.weights + ".weight", true);
@@ -118,15 +118,15 @@ at::Tensor TorchGraph::convolve(const Node& node, const std::vector<at::Tensor>&
   const auto filter = [&](const at::Tensor& weights, const at::Tensor& bias) {
     return at::conv2d(x, weights, bias, node.stride, node.kernel / 2);
   };
-  const auto part = [&](const char* name) { return state_.at(node.norm + name); };
+  const auto norm = [&](const char* name) { return state_.at(node.norm + name); };
   at::Tensor y;
   if (const auto fixed = fixed_.find(node.weights); fixed != fixed_.end()) {
     y = filter(fixed->second.first, fixed->second.second);
   } else if (const at::Tensor weights = state_.at(node.weights + ".weight").to(type_); node.norm.empty()) {
     y = filter(weights, state_.at(node.weights + ".bias").to(type_));
   } else {
-    y = at::batch_norm(filter(weights, {}), part(".weight"), part(".bias"), part(".running_mean"),
-                       part(".running_var"), !pass.frozen_statistics, 0.1, kNormEpsilon, true);
+    y = at::batch_norm(filter(weights, {}), norm(".weight"), norm(".bias"), norm(".running_mean"),
+                       norm(".running_var"), !pass.frozen_statistics, 0.1, kNormEpsilon, true);
   }
   if (node.add >= 0) y.add_(sources.back());
   return node.relu ? y.relu_() : y;
@@ -141,8 +141,8 @@ Model with_state(Model model, const TorchGraph::State& state) {
 }
 
 Network torch_network(const Model& model, Device device, Precision precision) {
-  const Placement placement(device, precision);
-  return placement.network([graph = TorchGraph(model, placement, TorchGraph::none)](const at::Tensor& dates) {
+  const TorchContext context(device, precision);
+  return context.network([graph = TorchGraph(model, context, TorchGraph::none)](const at::Tensor& dates) {
     return graph.forward(dates);
   });
 }

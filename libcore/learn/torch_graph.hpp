@@ -1,6 +1,6 @@
 #pragma once
 
-#include "learn/placement.hpp"
+#include "learn/torch_context.hpp"
 
 namespace fewmap {
 
@@ -20,7 +20,7 @@ class TorchGraph {
   static bool none(const Node& /*node*/) { return false; }
 
   /// Nodes for which `learns` is false keep their weights and statistics.
-  TorchGraph(const Model& model, const Placement& placement, const std::function<bool(const Node&)>& learns);
+  TorchGraph(const Model& model, const TorchContext& context, const std::function<bool(const Node&)>& learns);
 
   /// The last node's output in fp32. `dates` holds the whole batch of the first date, then that of the second.
   [[nodiscard]] at::Tensor forward(const at::Tensor& dates, const Pass& pass = {}) const;

@@ -90,9 +90,9 @@ Image coarsened(const Dates& images, int side) {
 Image click_channels(const Click& click, const Image& scores, const Image& colours) {
   const Window window = click_window(click.x, click.y);
   const auto around = [&](const Image& image) {
-    Image part(window, image.bands, kNoData);
-    part.paste(image);
-    return part;
+    Image piece(window, image.bands, kNoData);
+    piece.paste(image);
+    return piece;
   };
   const Image own = around(scores);
   const Image chances = probabilities(own);

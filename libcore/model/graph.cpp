@@ -107,7 +107,7 @@ std::map<std::string, std::vector<std::int64_t>> Graph::tensor_shapes() const {
     if (node.norm.empty()) {
       need(node.weights + ".bias", {node.channels});
     } else {
-      for (const char* part : kNormParts) need(node.norm + part, {node.channels});
+      for (const char* ending : kNormTensors) need(node.norm + ending, {node.channels});
     }
   }
   return shapes;
@@ -128,13 +128,13 @@ std::pair<Tensor, Tensor> folded_convolution(const Node& node, const Weights& we
   Tensor kernel = weights.at(node.weights + ".weight");
   if (node.norm.empty()) return {kernel, weights.at(node.weights + ".bias")};
   Tensor bias = weights.at(node.norm + ".bias");
-  const auto part = [&](const char* name, std::size_t channel) {
+  const auto norm = [&](const char* name, std::size_t channel) {
     return weights.at(node.norm + name).values[channel];
   };
   const std::size_t per_channel = kernel.values.size() / bias.values.size();
   for (std::size_t channel = 0; channel < bias.values.size(); ++channel) {
-    const float gain = part(".weight", channel) / std::sqrt(part(".running_var", channel) + kNormEpsilon);
-    bias.values[channel] -= gain * part(".running_mean", channel);
+    const float gain = norm(".weight", channel) / std::sqrt(norm(".running_var", channel) + kNormEpsilon);
+    bias.values[channel] -= gain * norm(".running_mean", channel);
     for (std::size_t i = 0; i < per_channel; ++i) kernel.values[(channel * per_channel) + i] *= gain;
   }
   return {kernel, bias};

@@ -25,6 +25,17 @@ enum class Op : std::uint8_t {
   fuse,  ///< The logarithm of the weighted mean of two sets of scores' probabilities.
 };
 
+/// What a convolution is to its network. It decides what is pretrained, what stays frozen and where dropout goes.
+enum class Layer : std::uint8_t {
+  other,
+  stem,         ///< The backbone's first convolution.
+  first_stage,  ///< The backbone's first residual blocks.
+  later_stage,
+  lateral,     ///< Where the decoder sums a level of the backbone with the one above.
+  confidence,  ///< ConfidNet's own.
+};
+inline bool in_backbone(Layer layer) { return layer >= Layer::stem && layer <= Layer::later_stage; }
+
 struct Node {
   Op op = Op::input;
   std::vector<int> inputs;  ///< Earlier nodes.
@@ -36,13 +47,14 @@ struct Node {
   int add = -1;         ///< An earlier node, or -1.
   bool relu = false;
   double share = 0;  ///< The weight of the first input of `fuse`.
+  Layer layer = Layer::other;
   bool operator==(const Node&) const = default;
 
   /// `inputs`, then `add`.
   [[nodiscard]] std::vector<int> sources() const;
 };
 
-inline constexpr std::array kNormParts{".weight", ".bias", ".running_mean", ".running_var"};
+inline constexpr std::array kNormTensors{".weight", ".bias", ".running_mean", ".running_var"};
 inline constexpr float kNormEpsilon = 1e-5F;
 /// Added before `fuse` takes the logarithm.
 inline constexpr float kLeastProbability = 1e-12F;

@@ -72,18 +72,18 @@ std::vector<int> strongest(const Weights& encoder, const std::string& name, int 
 /// These output channels of a tensor, and of a convolution's kernel these input channels.
 Tensor subset(const Weights& encoder, const std::string& name, const std::vector<int>& outputs,
               const std::vector<int>& inputs = {0}, int kernel = 0) {
-  Tensor part{{std::ssize(outputs), std::ssize(inputs), kernel, kernel}, {}};
+  Tensor kept{{std::ssize(outputs), std::ssize(inputs), kernel, kernel}, {}};
   std::vector<std::int64_t> least{outputs.back() + 1, inputs.back() + 1, kernel, kernel};
   if (kernel == 0) least.resize(1);
-  part.shape.resize(least.size());
+  kept.shape.resize(least.size());
   const Tensor& whole = find_tensor(encoder, name, least);
   const std::int64_t area = std::max(kernel * kernel, 1);
   for (const int out : outputs) {
     const auto filter = whole.values.begin() + (out * std::ssize(whole.values) / whole.shape[0]);
     for (const int in : inputs)
-      part.values.insert(part.values.end(), filter + (in * area), filter + ((in + 1) * area));
+      kept.values.insert(kept.values.end(), filter + (in * area), filter + ((in + 1) * area));
   }
-  return part;
+  return kept;
 }
 
 }  // namespace
@@ -114,13 +114,14 @@ void load_encoder(Model& model, const Weights& encoder) {
   std::vector<std::vector<int>> kept;
   for (const Node& node : model.graph.nodes) {
     std::vector<int> outputs = node.op == Op::input ? std::vector{0, 1, 2} : kept[node.inputs.front()];
-    if (node.op == Op::conv && !node.weights.starts_with("decoder") && node.weights != "head") {
+    if (in_backbone(node.layer)) {
       const std::vector<int> inputs = outputs;
       outputs = node.add >= 0 ? kept[node.add] : strongest(encoder, node.norm + ".weight", node.channels);
       const Tensor kernel = subset(encoder, node.weights + ".weight", outputs, inputs, node.kernel);
-      model.weights.at(node.weights + ".weight") = node.weights == "conv1" ? widened(kernel, model.bands) : kernel;
-      for (const char* part : kNormParts)
-        model.weights.at(node.norm + part) = subset(encoder, node.norm + part, outputs);
+      model.weights.at(node.weights + ".weight") =
+          node.layer == Layer::stem ? widened(kernel, model.bands) : kernel;
+      for (const char* ending : kNormTensors)
+        model.weights.at(node.norm + ending) = subset(encoder, node.norm + ending, outputs);
     }
     kept.push_back(outputs);
   }

@@ -6,15 +6,16 @@
 
 #include "base/raster.hpp"
 #include "model/clicks.hpp"
+#include "model/migration.hpp"
 #include "model/model_json.hpp"
 #include "model/safetensors.hpp"
 
 namespace fewmap {
 namespace {
 
-void check_bands(const std::vector<Band>& bands, const std::vector<Level>& levels) {
-  if (bands.empty() || bands.size() > kMaxBands || levels.size() != bands.size() ||
-      !std::ranges::all_of(levels, [](const Level& level) { return level.deviation > 0; })) {
+void check_bands(const std::vector<Band>& bands, const std::vector<BandStatistics>& statistics) {
+  if (bands.empty() || bands.size() > kMaxBands || statistics.size() != bands.size() ||
+      !std::ranges::all_of(statistics, [](const BandStatistics& band) { return band.deviation > 0; })) {
     fail("its list of bands is damaged");
   }
 }
@@ -26,9 +27,9 @@ void check_description(const Model& model) {
       (model.task == Task::change && model.classes != change_classes())) {
     fail("its list of classes is damaged");
   }
-  check_bands(model.bands, model.levels);
-  if (model.parts.contains(kToSource) || model.parts.contains(kToTarget))
-    check_bands(model.source.bands, model.source.levels);
+  check_bands(model.bands, model.statistics);
+  if (model.auxiliaries.contains(kToSource) || model.auxiliaries.contains(kToTarget))
+    check_bands(model.source.bands, model.source.statistics);
   if (model.resolution < 0 || model.history.progress < 0 || model.history.progress > 1)
     fail("its description is damaged");
 }
@@ -55,7 +56,7 @@ void check_network(const Model& model, const Graph& graph, int dates, std::size_
 }
 
 void check_networks(const Model& model) {
-  const int dates = model.task == Task::change ? 2 : 1;
+  const int dates = date_count(model.task);
   const std::size_t own = model.bands.size();
   const std::size_t source = model.source.bands.size();
   check_network(model, model.graph, dates, own, model.classes.size());
@@ -63,7 +64,7 @@ void check_networks(const Model& model) {
                                                                                 {kConfidence, {dates, own, 1}},
                                                                                 {kToSource, {1, own, source}},
                                                                                 {kToTarget, {1, source, own}}};
-  for (const auto& [name, graph] : model.parts) {
+  for (const auto& [name, graph] : model.auxiliaries) {
     if (!shapes.contains(name)) fail("its part {} is unknown to this version", name);
     const auto [inputs, bands, outputs] = shapes.at(name);
     check_network(model, graph, inputs, bands, outputs);
@@ -80,20 +81,20 @@ void check_networks(const Model& model) {
 
 }  // namespace
 
-Model Model::part(const std::string& name) const {
+Model Model::auxiliary(const std::string& name) const {
   Model network{.task = task,
                 .classes = classes,
                 .bands = bands,
-                .levels = levels,
+                .statistics = statistics,
                 .resolution = resolution,
-                .graph = parts.at(name)};
-  if (name == kToTarget) std::tie(network.bands, network.levels) = std::tie(source.bands, source.levels);
+                .graph = auxiliaries.at(name)};
+  if (name == kToTarget) std::tie(network.bands, network.statistics) = std::tie(source.bands, source.statistics);
   for (const auto& [tensor, shape] : network.graph.tensor_shapes()) network.weights[tensor] = weights.at(tensor);
   return network;
 }
 
-void Model::set_part(const std::string& name, const Model& network) {
-  parts[name] = network.graph;
+void Model::set_auxiliary(const std::string& name, const Model& network) {
+  auxiliaries[name] = network.graph;
   for (const auto& [tensor, shape] : network.graph.tensor_shapes()) weights[tensor] = network.weights.at(tensor);
 }
 
@@ -111,6 +112,7 @@ Model decode_model(std::string_view bytes, const std::string& name) try {
   }
   auto model = nlohmann::json::parse(file.metadata["fewmap"]).get<Model>();
   model.weights = std::move(file.tensors);
+  migrate_from_format_one(model);
   check_description(model);
   check_networks(model);
   return model;

@@ -8,14 +8,17 @@
 namespace fewmap {
 
 enum class Task : std::uint8_t { change, segment };
+inline int date_count(Task task) { return task == Task::change ? 2 : 1; }
+/// As the commands and the model file spell it.
+inline const char* task_name(Task task) { return task == Task::change ? "change" : "segment"; }
 
 /// A band's values in the training imagery.
-struct Level {
+struct BandStatistics {
   double mean = 0;
   double deviation = 1;
   double low = 0;   ///< The 1st percentile.
   double high = 0;  ///< The 99th percentile.
-  bool operator==(const Level&) const = default;
+  bool operator==(const BandStatistics&) const = default;
 };
 
 /// How the second date is brought to the first: values of the options --align and --normalize.
@@ -30,11 +33,11 @@ struct Harmonisation {
 inline constexpr const char* kAsNeeded = "as-needed";
 
 /// One point of the training curves.
-struct Milestone {
+struct CurvePoint {
   std::int64_t step = 0;
   double loss = 0;
   double score = -1;  ///< On validation ground; negative when there is none.
-  bool operator==(const Milestone&) const = default;
+  bool operator==(const CurvePoint&) const = default;
 };
 
 /// How a model was made.
@@ -45,7 +48,7 @@ struct History {
   std::uint64_t seed = 0;
   double progress = 1;  ///< Below 1 in the checkpoint of a run that has not finished.
   std::map<std::string, double> validation;
-  std::vector<Milestone> curve;
+  std::vector<CurvePoint> curve;
   std::string network;
   bool operator==(const History&) const = default;
 };
@@ -60,13 +63,13 @@ struct Quantisation {
 };
 
 /// The sensor that an adapted model got its labels from.
-struct Source {
+struct SensorBands {
   std::vector<Band> bands;
-  std::vector<Level> levels;
-  bool operator==(const Source&) const = default;
+  std::vector<BandStatistics> statistics;
+  bool operator==(const SensorBands&) const = default;
 };
 
-/// The names of a model's parts.
+/// The names of a model's auxiliary networks.
 inline constexpr const char* kClicks = "clicks";
 inline constexpr const char* kConfidence = "confidence";
 inline constexpr const char* kToSource = "to_source";
@@ -76,21 +79,21 @@ struct Model {
   Task task = Task::change;
   std::vector<Class> classes;
   std::vector<Band> bands;
-  std::vector<Level> levels;  ///< One for each band.
-  double resolution = 0;      ///< Metres on the ground; 0 when unknown.
+  std::vector<BandStatistics> statistics;  ///< One for each band.
+  double resolution = 0;                   ///< Metres on the ground; 0 when unknown.
   Harmonisation harmonisation;
   History history;
   Graph graph;
-  std::map<std::string, Graph> parts;  ///< Further networks, which mapping does not run.
+  std::map<std::string, Graph> auxiliaries;  ///< Further networks, which mapping does not run.
   Quantisation quantisation;
-  Source source;
-  Weights weights;  ///< Of the graph and the parts, which may share some.
+  SensorBands source;
+  Weights weights;  ///< Of the graph and the auxiliaries, which may share some.
   bool operator==(const Model&) const = default;
 
-  /// A model whose graph is this part, and whose bands are those that the part takes.
-  [[nodiscard]] Model part(const std::string& name) const;
-  /// Takes the graph of `network` as a part, with its weights.
-  void set_part(const std::string& name, const Model& network);
+  /// A model whose graph is this auxiliary network, and whose bands are those that it takes.
+  [[nodiscard]] Model auxiliary(const std::string& name) const;
+  /// Takes the graph of `network` as an auxiliary network, with its weights.
+  void set_auxiliary(const std::string& name, const Model& network);
 };
 
 inline constexpr int kModelFormat = 1;

@@ -25,14 +25,42 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Node, op, inputs, channels, kernel, stride, w
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Graph, nodes, halo)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class, code, name, colour)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Band, name, wavelength, units, colour, sensor)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Level, mean, deviation, low, high)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BandStatistics, mean, deviation, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Harmonisation, align, normalize)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Milestone, step, loss, score)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CurvePoint, step, loss, score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, method, encoder, steps, seed, progress, validation, curve, network)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quantisation, ranges, agreement, passed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, bands, levels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Model, task, classes, bands, levels, resolution, harmonisation, history, graph,
-                                   parts, quantisation, source)
+
+/// Calls `visit` with the name in the file and the value of each member.
+template <class Visit>
+void visit_members(std::convertible_to<SensorBands> auto& sensor, Visit visit) {
+  visit("bands", sensor.bands);
+  visit("levels", sensor.statistics);
+}
+template <class Visit>
+void visit_members(std::convertible_to<Model> auto& model, Visit visit) {
+  visit("task", model.task);
+  visit("classes", model.classes);
+  visit("bands", model.bands);
+  visit("levels", model.statistics);
+  visit("resolution", model.resolution);
+  visit("harmonisation", model.harmonisation);
+  visit("history", model.history);
+  visit("graph", model.graph);
+  visit("parts", model.auxiliaries);
+  visit("quantisation", model.quantisation);
+  visit("source", model.source);
+}
+
+template <class T>
+concept HasNamedMembers = std::same_as<T, SensorBands> || std::same_as<T, Model>;
+
+void to_json(nlohmann::json& json, const HasNamedMembers auto& value) {
+  visit_members(value, [&](const char* name, const auto& member) { json[name] = member; });
+}
+void from_json(const nlohmann::json& json, HasNamedMembers auto& value) {
+  visit_members(value, [&](const char* name, auto& member) { json.at(name).get_to(member); });
+}
 
 inline std::string to_text(const nlohmann::json& json, int indent = -1) {
   return json.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -18,13 +18,13 @@ namespace {
 
 }  // namespace
 
-std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<Level>& levels) {
+std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<BandStatistics>& statistics) {
   const std::uint32_t width = dates.front().window.width;
-  std::vector<float> means(levels.size() * width);
+  std::vector<float> means(statistics.size() * width);
   std::vector<float> gains(means.size());
   for (std::size_t i = 0; i < means.size(); ++i) {
-    means[i] = static_cast<float>(levels[i % levels.size()].mean);
-    gains[i] = static_cast<float>(1 / levels[i % levels.size()].deviation);
+    means[i] = static_cast<float>(statistics[i % statistics.size()].mean);
+    gains[i] = static_cast<float>(1 / statistics[i % statistics.size()].deviation);
   }
   std::vector<std::uint32_t> missing;
   for (std::uint32_t start = 0; start < dates.front().pixels(); start += width) {
@@ -42,7 +42,7 @@ std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<Level>& l
 
 Predictor::Predictor(const Model& model, Network network, int outputs)
     : network_(std::move(network)),
-      levels_(model.levels),
+      statistics_(model.statistics),
       outputs_(outputs > 0 ? outputs : model.graph.nodes.back().channels),
       halo_(model.graph.halo),
       alignment_(model.graph.alignment()) {}
@@ -52,7 +52,7 @@ Image Predictor::scores(const Window& window, const Window& extent,
   if (window.within(extent).empty()) return {window, outputs_, kNoData};
   // Stopping at the scene's edge gives each tile the zero padding that a single pass over the scene would have.
   Dates dates = read(window.grown(halo_).within(extent).aligned(alignment_));
-  const std::vector<std::uint32_t> missing = standardise(dates, levels_);
+  const std::vector<std::uint32_t> missing = standardise(dates, statistics_);
   if (missing.size() == dates.front().pixels()) return {window, outputs_, kNoData};
   Image padded = network_(dates);
   for (const std::uint32_t i : missing) erase(padded, i);

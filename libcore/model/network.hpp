@@ -22,7 +22,7 @@ inline constexpr float kStandardLimit = 12;
 
 /// Turns measurements into what a network takes: zero mean and unit deviation in the training imagery, and zero in
 /// every date where any date lacks data. Returns the positions of those pixels.
-std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<Level>& levels);
+std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<BandStatistics>& statistics);
 
 /// Applies a model to windows of a scene, with enough context that the result does not depend on the windows.
 class Predictor {
@@ -38,7 +38,7 @@ class Predictor {
 
  private:
   Network network_;
-  std::vector<Level> levels_;
+  std::vector<BandStatistics> statistics_;
   int outputs_;
   int halo_;
   int alignment_;

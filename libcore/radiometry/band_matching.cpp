@@ -69,8 +69,8 @@ BandMatch match_bands(const std::vector<Band>& wanted, const std::vector<Band>& 
 std::string describe_band(const std::vector<Band>& bands, int position) {
   const Band& band = bands[position];
   std::string name = band.name.empty() || band.name.size() > 24 ? band.colour : band.name;
-  if (name.empty()) name = std::format("band {}", position + 1);
-  return band.wavelength > 0 && name != band.colour ? std::format("{} ({:.0f} nm)", name, band.wavelength) : name;
+  if (name.empty()) name = formatted("band {}", position + 1);
+  return band.wavelength > 0 && name != band.colour ? formatted("{} ({:.0f} nm)", name, band.wavelength) : name;
 }
 
 std::string describe_bands(const std::vector<Band>& bands) {

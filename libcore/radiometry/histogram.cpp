@@ -47,15 +47,16 @@ std::vector<Curve> histogram_curves(const Scene& scene, const Scene& reference, 
   return curves;
 }
 
+Image with_curves(Image image, const std::vector<Curve>& curves) {
+  for (std::size_t i = 0; i < image.pixels(); ++i) {
+    for (int band = 0; band < image.bands; ++band) image.pixel(i)[band] = curves[band](image.pixel(i)[band]);
+  }
+  return image;
+}
+
 Scene with_curves(const Scene& scene, const std::vector<Curve>& curves) {
   Scene result = scene;
-  result.read = [read = scene.read, curves](const Window& window) {
-    Image image = read(window);
-    for (std::size_t i = 0; i < image.pixels(); ++i) {
-      for (int band = 0; band < image.bands; ++band) image.pixel(i)[band] = curves[band](image.pixel(i)[band]);
-    }
-    return image;
-  };
+  result.read = [read = scene.read, curves](const Window& window) { return with_curves(read(window), curves); };
   return result;
 }
 

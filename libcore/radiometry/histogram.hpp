@@ -20,6 +20,8 @@ struct Curve {
 /// not overlap, but must show similar ground.
 std::vector<Curve> histogram_curves(const Scene& scene, const Scene& reference, const Monitor& monitor);
 
+/// Each band through its curve.
+Image with_curves(Image image, const std::vector<Curve>& curves);
 Scene with_curves(const Scene& scene, const std::vector<Curve>& curves);
 
 }  // namespace fewmap

@@ -15,7 +15,7 @@ namespace {
 constexpr Window kScene{0, 0, 1024, 1024};
 
 /// Noise with bright squares in its last date, which are class 1. The top half is labelled.
-Ground squares(int dates, Random& random) {
+TrainingSet squares(int dates, Random& random) {
   Dates images(dates, noise(kScene, 3, random));
   ClassImage labels(kScene, 1, 0);
   for (int i = 0; i < 150; ++i) {
@@ -23,17 +23,17 @@ Ground squares(int dates, Random& random) {
     images.back().paste(Image(box, 3, 3));
     labels.paste(ClassImage(box, 1, 1));
   }
-  Ground ground{.extents = {kScene}, .read = [images](int /*scene*/, const Window& window) {
-                  Dates parts(images.size(), Image(window, 3, kNoData));
-                  for (std::size_t i = 0; i < images.size(); ++i) parts[i].paste(images[i]);
-                  return parts;
-                }};
-  for (const Window& window : tiles(kScene, ground.cell_size)) {
+  TrainingSet set{.extents = {kScene}, .read = [images](int /*scene*/, const Window& window) {
+                    Dates parts(images.size(), Image(window, 3, kNoData));
+                    for (std::size_t i = 0; i < images.size(); ++i) parts[i].paste(images[i]);
+                    return parts;
+                  }};
+  for (const Window& window : tiles(kScene, set.cell_size)) {
     Cell cell{0, window, ClassImage(window, 1)};
     cell.labels.paste(labels);
-    (window.y < 512 ? ground.training : window.y < 768 ? ground.validation : ground.unlabelled).push_back(cell);
+    (window.y < 512 ? set.training : window.y < 768 ? set.validation : set.unlabelled).push_back(cell);
   }
-  return ground;
+  return set;
 }
 
 double seconds(const std::function<void()>& work) {
@@ -53,20 +53,20 @@ double agreement(const Image& a, const Image& b) {
   return confusion.mean_iou();
 }
 
-void check_change(const Learner& learner, Lesson lesson, Random& random) {
-  const Ground ground = squares(2, random);
+void check_change(const Learner& learner, TrainConfig config, Random& random) {
+  const TrainingSet set = squares(2, random);
   Model model = random_model("standard", 2, 3, random);
   model.history.progress = 0;
-  lesson.method = Method::rcl;
+  config.method = Method::rcl;
   const Model start = model;
-  require("RCL's validation IoU", (model = learner.train(start, ground, lesson, {})).history.validation.at("iou"),
+  require("RCL's validation IoU", (model = learner.train(start, set, config, {})).history.validation.at("iou"),
           0.8);
-  lesson.method = Method::supervised;
+  config.method = Method::supervised;
   require("Training samples a second",
-          8 * static_cast<double>(lesson.steps) / seconds([&] { learner.train(start, ground, lesson, {}); }), 1);
+          8 * static_cast<double>(config.steps) / seconds([&] { learner.train(start, set, config, {}); }), 1);
 
-  const Dates dates = ground.read(0, kScene);
-  const Network network = lesson.engine(model);
+  const Dates dates = set.read(0, kScene);
+  const Network network = config.engine(model);
   require("Agreement with fp32 on the CPU",
           agreement(learner.network(model, Device::cpu, Precision::fp32)(dates), network(dates)), 0.99);
   constexpr int kTiles = 32;
@@ -75,36 +75,36 @@ void check_change(const Learner& learner, Lesson lesson, Random& random) {
                                  }),
           0);
 
-  const Dates crop = ground.read(0, {0, 0, 128, 128});
-  for (const Doubt method : {Doubt::mc_dropout, Doubt::odin}) {
+  const Dates crop = set.read(0, {0, 0, 128, 128});
+  for (const UncertaintyMethod method : {UncertaintyMethod::mc_dropout, UncertaintyMethod::odin}) {
     require("Highest uncertainty",
-            std::ranges::max(learner.uncertainty(model, method, lesson.device, lesson.precision)(crop).values),
+            std::ranges::max(learner.uncertainty(model, method, config.device, config.precision)(crop).values),
             1e-4);
   }
   ClickedCrop clicked{crop, ClassImage(crop[0].window, 1, kUnlabelled), Image(crop[0].window, 2, 0)};
   const int wanted = *clicked.clicks.at(60, 60) = 1 - *best_classes(network(crop)).at(60, 60);
-  const auto chance = [&](const Model& of) { return probabilities(lesson.engine(of)(crop)).at(60, 60)[wanted]; };
-  require("DISCA's gain at the click", chance(learner.learn_clicks(model, {clicked}, lesson, {})) / chance(model),
+  const auto chance = [&](const Model& of) { return probabilities(config.engine(of)(crop)).at(60, 60)[wanted]; };
+  require("DISCA's gain at the click", chance(learner.learn_clicks(model, {clicked}, config, {})) / chance(model),
           1.01);
-  model.set_part(kClicks, learner.train_clicks(model, ground, lesson.part(0.1), {}));
-  model.set_part(kConfidence, learner.train_confidence(model, ground, lesson.part(0.1), {}));
+  model.set_auxiliary(kClicks, learner.train_clicks(model, set, config.shortened(0.1), {}));
+  model.set_auxiliary(kConfidence, learner.train_confidence(model, set, config.shortened(0.1), {}));
   require("Parts that load again", static_cast<double>(decode_model(encode_model(model), "it").parts.size()), 2);
 }
 
-void check_adaptation(const Learner& learner, const Lesson& lesson, Random& random) {
-  const Ground ground = squares(1, random);
+void check_adaptation(const Learner& learner, const TrainConfig& config, Random& random) {
+  const TrainingSet set = squares(1, random);
   Model model = random_model("standard", 1, 3, random);
   model.history.progress = 0;
-  model = learner.train(model, ground, lesson, {});
+  model = learner.train(model, set, config, {});
   const auto same = [](float value) { return value; };
-  Bridge bridge{new_translator(kToTarget, 3, {{0, same}, {1, same}, {2, same}}, 0),
-                new_translator(kToSource, 3, {{0, same}, {1, same}, {2, same}}, 0), model};
-  bridge.to_target.levels = bridge.to_source.levels = model.levels;
-  bridge = learner.train_bridge(bridge, model, ground, ground, lesson.part(0.2), {});
-  const Dates image = ground.read(0, kScene);
+  BifdaNetworks networks{new_translator(kToTarget, 3, {{0, same}, {1, same}, {2, same}}, 0),
+                         new_translator(kToSource, 3, {{0, same}, {1, same}, {2, same}}, 0), model};
+  networks.to_target.statistics = networks.to_source.statistics = model.statistics;
+  networks = learner.train_translators(networks, model, set, set, config.shortened(0.2), {});
+  const Dates image = set.read(0, kScene);
   require("Agreement after adapting a sensor to itself",
-          agreement(lesson.engine(model)(image),
-                    lesson.engine(fused(bridge.target_segmenter, model, bridge.to_source, 0.5))(image)),
+          agreement(config.engine(model)(image),
+                    config.engine(fused(networks.target_segmenter, model, networks.to_source, 0.5))(image)),
           0.9);
 }
 
@@ -116,12 +116,12 @@ int main(int argc, char** argv) try {
   const ThreadBudget budget(static_cast<int>(std::thread::hardware_concurrency()));
   const Learner& learner = *fewmap_learner();
   const Device device = argc > 1 && std::string_view(argv[1]) == "cuda" ? Device::cuda : Device::cpu;
-  const Lesson lesson{.steps = 400, .device = device, .engine = [&](const Model& model) {
-                        return learner.network(model, device, Precision::automatic);
-                      }};
+  const TrainConfig config{.steps = 400, .device = device, .engine = [&](const Model& model) {
+                             return learner.network(model, device, Precision::automatic);
+                           }};
   Random random(1);
-  check_change(learner, lesson, random);
-  check_adaptation(learner, lesson, random);
+  check_change(learner, config, random);
+  check_adaptation(learner, config, random);
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";
   return 1;

@@ -10,7 +10,7 @@
 #include "engine/engine.hpp"
 #include "geo/files.hpp"
 #include "geo/gdal.hpp"
-#include "radiometry/product.hpp"
+#include "products/product.hpp"
 
 namespace fewmap {
 namespace {
@@ -59,7 +59,7 @@ void try_model(const std::string& original, const std::string& path, Random& ran
   const Model model = decode_model(bytes, path);
   describe_model(model, random.chance(0.5));
   std::vector<Model> networks{model};
-  for (const auto& [name, graph] : model.parts) networks.push_back(model.part(name));
+  for (const auto& [name, graph] : model.auxiliaries) networks.push_back(model.auxiliary(name));
   for (const Model& network : networks) {
     const Image image({0, 0, 64, 64}, network.graph.nodes.front().channels, 0.5F);
     cpu_network(network, Precision::automatic)(Dates(network.graph.dates(), image));

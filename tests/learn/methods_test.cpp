@@ -40,17 +40,17 @@ TEST(Rcl, TheMoreReliableHalfIsChosenStably) {
 }
 
 TEST(Schedule, TheRateWarmsUpAndFallsToZero) {
-  EXPECT_LT(pace_at(0), 0.1);
-  EXPECT_NEAR(pace_at(0.03), 1, 0.03);
-  EXPECT_NEAR(5e-4 * pace_at(0.5), 2.679434e-4, 1e-10);
-  EXPECT_LT(pace_at(1), 0.01);
+  EXPECT_LT(rate_factor_at(0), 0.1);
+  EXPECT_NEAR(rate_factor_at(0.03), 1, 0.03);
+  EXPECT_NEAR(5e-4 * rate_factor_at(0.5), 2.679434e-4, 1e-10);
+  EXPECT_LT(rate_factor_at(1), 0.01);
 }
 
 /// One scene whose only band equals its labels: class 0, with a small square of class 1.
 struct Crops : testing::Test {
   Crops() {
     cells.front().labels.paste(ClassImage({200, 30, 12, 12}, 1, 1));
-    ground.read = [this](int /*scene*/, const Window& window) {
+    set.read = [this](int /*scene*/, const Window& window) {
       ClassImage labels(window, 1, 0);
       labels.paste(cells.front().labels);
       Image image(window, 1);
@@ -59,17 +59,19 @@ struct Crops : testing::Test {
     };
   }
 
-  Sample draw(const Style& style) { return draw_crop(ground, {cells, 256, 2}, {Level{}}, 32, style, random); }
+  Sample draw(const Augmentation& augmentation) {
+    return draw_crop(set, {cells, 256, 2}, {BandStatistics{}}, 32, augmentation, random);
+  }
 
   std::vector<Cell> cells{{0, {0, 0, 256, 256}, ClassImage({0, 0, 256, 256}, 1, 0)}};
-  Ground ground{.extents = {{0, 0, 256, 256}}};
+  TrainingSet set{.extents = {{0, 0, 256, 256}}};
   Random random{1};
 };
 
 TEST_F(Crops, ShowARareClassOftenAndKeepLabelsOnTheirPixels) {
   int with_rare = 0;
   for (int trial = 0; trial < 60; ++trial) {
-    const Sample sample = mixed({draw({.rare = 0.5, .zoom = 1.5}), draw({})}, 0.5, random).front();
+    const Sample sample = with_cut_mix({draw({.rare = 0.5, .zoom = 1.5}), draw({})}, 0.5, random).front();
     with_rare += std::ranges::max(sample.labels.values);
     for (std::size_t i = 0; i < sample.labels.pixels(); ++i)
       ASSERT_NEAR(sample.dates[1].values[i], sample.labels.values[i], 0.75);
@@ -80,7 +82,7 @@ TEST_F(Crops, ShowARareClassOftenAndKeepLabelsOnTheirPixels) {
 TEST_F(Crops, CutoutIsUnlabelledAndTheSameInBothDates) {
   for (int trial = 0; trial < 20; ++trial) {
     Sample sample = draw({});
-    disturb(sample, {.cutout = 1}, random);
+    perturb(sample, {.cutout = 1}, random);
     EXPECT_THAT(std::ranges::count(sample.labels.values, kUnlabelled),
                 testing::AllOf(testing::Gt(10), testing::Le(410)));
     EXPECT_EQ(sample.dates[0].values, sample.dates[1].values);
@@ -97,7 +99,7 @@ TEST_F(Crops, ClassMixMovesPixelsWithTheirLabels) {
 TEST_F(Crops, DatesAreDisturbedIndependently) {
   Sample sample = draw({.rare = 1});
   const ClassImage labels = sample.labels;
-  disturb(sample, {.jitter = 0.4}, random);
+  perturb(sample, {.jitter = 0.4}, random);
   EXPECT_NE(sample.dates[0].values, sample.dates[1].values);
   EXPECT_EQ(sample.labels.values, labels.values);
 }

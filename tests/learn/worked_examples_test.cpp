@@ -4,10 +4,10 @@
 #include <gtest/gtest.h>
 
 #include "engine/engine.hpp"
+#include "inference/uncertainty_map.hpp"
 #include "learn/losses.hpp"
 #include "learn/methods.hpp"
 #include "learn/uncertainty.hpp"
-#include "mapping/suggest.hpp"
 #include "support/samples.hpp"
 
 namespace fewmap {
@@ -60,9 +60,9 @@ TEST(ConfidNet, LearnsWhereTheModelIsWrong) {
     part.paste(image);
     return Dates{part};
   };
-  const Ground ground{.extents = {all}, .read = read, .cell_size = 32, .training = {{0, all, labels}}};
-  const Image odds = cpu_network(train_confidence(model, ground, {.steps = 80, .device = Device::cpu}, {}),
-                                 Precision::fp32)({image});
+  const TrainingSet set{.extents = {all}, .read = read, .cell_size = 32, .training = {{0, all, labels}}};
+  const Image odds =
+      cpu_network(train_confidence(model, set, {.steps = 80, .device = Device::cpu}, {}), Precision::fp32)({image});
   EXPECT_LT(*odds.at(6, 16), -1);
   EXPECT_GT(*odds.at(26, 16), 1);
 }

@@ -32,7 +32,7 @@ TEST(ModelFile, KeepsEverything) {
 TEST(ModelFile, VersionOneOpensWholeAndGivesItsScores) {
   const Model model = decode_model(version_one(), "model");
   EXPECT_EQ(model.bands, (std::vector<Band>{{"B04", 665, kSurfaceReflectance, "red", "Sentinel-2A"}}));
-  EXPECT_EQ(model.levels, (std::vector<Level>{{0.1, 0.05, 0.01, 0.3}}));
+  EXPECT_EQ(model.statistics, (std::vector<BandStatistics>{{0.1, 0.05, 0.01, 0.3}}));
   EXPECT_EQ(model.resolution, 10);
   EXPECT_EQ(model.harmonisation, (Harmonisation{"on", "none"}));
   EXPECT_EQ(model.history, (History{"supervised", "none", 5, 7, 1, {{"iou", 0.5}}, {{5, 0.25, 0.5}}, "tiny"}));
@@ -42,10 +42,10 @@ TEST(ModelFile, VersionOneOpensWholeAndGivesItsScores) {
   EXPECT_EQ(model.quantisation, (Quantisation{model.quantisation.ranges, 0.96875, true}));
   EXPECT_EQ(model.quantisation.ranges.back(), (std::vector<float>{4, 4}));
   EXPECT_EQ(model.source.bands.back().name, "b");
-  EXPECT_EQ(model.parts.size(), 4);
-  EXPECT_EQ(model.part(kClicks).graph.nodes.front().channels, 10);
-  EXPECT_NEAR(cpu_network(model.part(kToSource), Precision::fp32)({Image({0, 0, 1, 1}, 1, 1)}).values[0], -1.82872,
-              1e-4);
+  EXPECT_EQ(model.auxiliaries.size(), 4);
+  EXPECT_EQ(model.auxiliary(kClicks).graph.nodes.front().channels, 10);
+  EXPECT_NEAR(cpu_network(model.auxiliary(kToSource), Precision::fp32)({Image({0, 0, 1, 1}, 1, 1)}).values[0],
+              -1.82872, 1e-4);
 }
 
 TEST(ModelFile, EveryTruncationIsRefused) {

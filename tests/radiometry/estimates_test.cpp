@@ -37,12 +37,12 @@ TEST(BandMatching, BandFiveDependsOnTheSensor) {
 TEST(PhaseCorrelation, FindsAnyShiftAndNoneBetweenStrangers) {
   Random random(2);
   for (int trial = 0; trial < 10; ++trial) {
-    const Image ground = noise({-20, -20, 168, 168}, 1, random);
+    const Image set = noise({-20, -20, 168, 168}, 1, random);
     const Window chip{0, 0, 128, 128};
     Image reference(chip, 1);
-    reference.paste(ground);
+    reference.paste(set);
     Image other(chip.moved(random.integer(-20, 20), random.integer(-20, 20)), 1);
-    other.paste(ground);
+    other.paste(set);
     const Correlation found = phase_correlate(reference, other).value_or(Correlation{});
     EXPECT_NEAR(found.shift.x, -other.window.x, 0.05);
     EXPECT_NEAR(found.shift.y, -other.window.y, 0.05);

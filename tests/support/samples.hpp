@@ -40,7 +40,7 @@ inline Model random_model(const std::string& network, int dates, int bands, Rand
   Model model{.task = dates == 2 ? Task::change : Task::segment,
               .classes = change_classes(),
               .bands = std::vector<Band>(bands),
-              .levels = std::vector<Level>(bands)};
+              .statistics = std::vector<BandStatistics>(bands)};
   if (dates == 1) model.classes.push_back({7, "Forêt", 0x123456});
   model.graph = build_graph(network, dates, bands, static_cast<int>(model.classes.size()));
   model.weights = random_weights(model.graph, random.engine());

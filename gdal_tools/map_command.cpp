@@ -1,0 +1,56 @@
+#include "map_command.hpp"
+
+#include "geo/text.hpp"
+#include "jobs/map_in_parts.hpp"
+
+namespace fewmap {
+
+void MapCommand::add_map_options(Task task) {
+  add_model("model", "Trained model", &saved_.path).SetMutualExclusionGroup("source");
+  add_input("labels", "Labels to train on first", &new_.train.labels, GDAL_OF_RASTER | GDAL_OF_VECTOR)
+      .SetMutualExclusionGroup("source");
+  add_train_options(new_.train, task);
+  add_map_outputs(job_.output, task == Task::change ? "Change map" : "Land-cover map",
+                  task == Task::change ? "Probability of change" : "Probability of each class");
+  AddArg("min-area", 0, "Smallest region in square metres; in pixels if the image has no CRS",
+         &job_.output.min_area)
+      .SetMinValueIncluded(0);
+  add_model("output-model", "Model trained on the labels", &new_.output, true);
+  add_prepare_options(job_.prepare, task);
+  add_run_options(job_.run);
+  add_advanced("parts", "Shared folder of a job that runs in parts, as fewmap-dask does it", &parts_)
+      .SetMetaVar("FOLDER")
+      .SetHiddenForAPI();
+  add_advanced("part", "Stage of a job that runs in parts", &part_)
+      .SetMetaVar("plan|NUMBER|join")
+      .SetHiddenForAPI();
+}
+
+void MapCommand::execute(const Monitor& monitor) {
+  if (!new_.train.labels.empty()) {
+    job_.model = new_;
+  } else if (!new_.output.empty()) {
+    fail("--output-model keeps a newly trained model, and needs --labels.");
+  } else if (!new_.train.report.empty()) {
+    fail("--report describes a training, and needs --labels. To assess a map, use fewmap evaluate.");
+  } else if (!saved_.path.empty()) {
+    job_.model = saved_;
+  }
+  parts_.empty() && part_.empty() ? run(job_, monitor) : run_stage(monitor);
+}
+
+void MapCommand::run_stage(const Monitor& monitor) const {
+  if (parts_.empty() || part_.empty() || std::holds_alternative<NewModel>(job_.model))
+    fail("--part and --parts go together, and not with --labels: train first.");
+  PartsJob job{job_, parts_};
+  if (part_ == "join") {
+    job.stage = PartsJob::Stage::join;
+  } else if (part_ != "plan") {
+    const double number = parse_number(part_).value_or(-1);
+    job.stage = PartsJob::Stage::map_part;
+    job.part = number == std::floor(number) ? static_cast<int>(std::clamp(number, -1.0, 2e9)) : -1;
+  }
+  run(job, monitor);
+}
+
+}  // namespace fewmap

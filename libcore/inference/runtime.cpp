@@ -1,0 +1,65 @@
+#include "inference/runtime.hpp"
+
+#include <dlfcn.h>
+
+#include "engine/engine.hpp"
+#include "geo/files.hpp"
+
+namespace fewmap {
+namespace {
+
+constexpr std::array<std::string_view, 4> kPrecisions{"auto", "fp32", "bf16", "int8"};
+
+Precision wanted_precision(const RunOptions& options) {
+  return static_cast<Precision>(std::ranges::find(kPrecisions, options.precision) - kPrecisions.begin());
+}
+
+bool uses_cuda(const RunOptions& options) {
+  if (options.precision == "int8" && options.device == "cuda")
+    fail("int8 runs on a CPU. Use --precision auto with --device cuda.");
+  if (options.device != "auto" || options.precision == "int8") return options.device == "cuda";
+  // The first two tests spare most machines the loading of LibTorch.
+  return FEWMAP_WITH_CUDA != 0 && exists("/dev/nvidiactl") && learner().has_cuda();
+}
+
+}  // namespace
+
+void* load_entry(const char* library, const char* name) {
+  void* handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+  void* entry = handle != nullptr ? dlsym(handle, name) : nullptr;
+  if (entry == nullptr) fail("Cannot load a library of Fewmap: {}", dlerror());
+  return entry;
+}
+
+const Learner& learner() {
+  static const Learner* const loaded =
+      reinterpret_cast<decltype(&fewmap_learner)>(load_entry("libfewmap_learn.so", "fewmap_learner"))();
+  return *loaded;
+}
+
+TrainConfig config_for(const RunOptions& options) {
+  Precision precision = wanted_precision(options);
+  if (uses_cuda(options)) {
+    return {.device = Device::cuda, .precision = precision, .engine = [precision](const Model& model) {
+              return learner().network(model, Device::cuda, precision);
+            }};
+  }
+  precision = cpu_precision(precision == Precision::int8 ? Precision::automatic : precision);
+  return {.device = Device::cpu, .precision = precision, .engine = [precision](const Model& model) {
+            return cpu_network(model, precision);
+          }};
+}
+
+Network make_network(const Model& model, const RunOptions& options, const Monitor& monitor) {
+  const bool on_gpu = uses_cuda(options);
+  Precision precision = wanted_precision(options);
+  if (!on_gpu) precision = cpu_precision(precision, model);
+  if (precision == Precision::automatic) precision = Precision::bf16;
+  Network network = on_gpu ? learner().network(model, Device::cuda, precision) : cpu_network(model, precision);
+  monitor.log(
+      "Running on the {} in {}{}", on_gpu ? "GPU" : "CPU", kPrecisions[static_cast<int>(precision)],
+      precision == Precision::int8 && !model.quantisation.passed ? ", which did not pass this model's check" : "");
+  return network;
+}
+
+}  // namespace fewmap

@@ -1,0 +1,49 @@
+#include "jobs/map.hpp"
+
+#include "geo/files.hpp"
+#include "geo/vector_writer.hpp"
+#include "jobs/mapper.hpp"
+#include "jobs/train.hpp"
+
+namespace fewmap {
+namespace {
+
+std::vector<std::string> files_read(const MapJob& job, const TrainOptions& train) {
+  std::vector<std::string> files{train.labels, train.from_model, train.label_options.labelled_area,
+                                 job.prepare.read.mask};
+  if (is_folder(train.labels)) std::ranges::copy(list_folder(train.labels), std::back_inserter(files));
+  return files;
+}
+
+Model train(const MapJob& job, const NewModel& model, const Item& first, const Monitor& monitor) {
+  // An output that cannot be written must fail now, and not after the training.
+  const MapFiles files = map_files(job.output, first);
+  const StagedFile probe(files.map);
+  if (!files.polygons.empty()) const VectorWriter polygon_probe(files.polygons, {}, Grid{});
+  return run(TrainJob{job.images, model.output, job.output.overwrite, model.train, job.prepare, job.run, true},
+             monitor);
+}
+
+}  // namespace
+
+void run(const MapJob& job, const Monitor& monitor) {
+  std::vector<Item> items = pair_up(inputs_of(job.images));
+  const auto* training = std::get_if<NewModel>(&job.model);
+  if (training != nullptr) {
+    check_map_files(job.output, items, {training->output, training->train.report}, files_read(job, training->train),
+                    monitor);
+  } else {
+    check_map_files(job.output, items, {}, {model_file(job), job.prepare.read.mask}, monitor);
+  }
+  if (items.empty()) return;
+  const double training_share = training != nullptr ? 0.95 : 0;
+  Mapper mapper(job,
+                training != nullptr ? train(job, *training, items.front(), monitor.subtask(0, training_share))
+                                    : saved_model(job),
+                model_file(job));
+  mapper.load_network(monitor);
+  run_items(items, monitor.subtask(training_share, 1),
+            [&](const Item& item, const Monitor& own) { mapper.map(item, own); });
+}
+
+}  // namespace fewmap

@@ -1,0 +1,83 @@
+#include "jobs/mapper.hpp"
+
+#include "geo/files.hpp"
+#include "geo/warp.hpp"
+#include "inference/model_files.hpp"
+#include "inference/predict.hpp"
+#include "inference/runtime.hpp"
+
+namespace fewmap {
+
+MapFiles map_files(const OutputOptions& output, const Item& item) {
+  return {output_for(item, output.path, output.format), output_for(item, output.probability, output.format),
+          output_for(item, output.polygons, "GPKG")};
+}
+
+void check_map_files(const OutputOptions& output, std::vector<Item>& items, const std::vector<std::string>& written,
+                     std::vector<std::string> read, const Monitor& monitor) {
+  std::vector<std::string> all = read;
+  for (const Item& item : items) std::ranges::copy(item.paths(), std::back_inserter(all));
+  check_outputs(written, all, output.overwrite);
+  read.insert(read.end(), written.begin(), written.end());
+  check_items(
+      items,
+      [&](const Item& item) {
+        const MapFiles files = map_files(output, item);
+        return std::vector{files.map, files.probability, files.polygons};
+      },
+      read, output, monitor);
+}
+
+// Without a network, decoding takes most of the time, and larger tiles share fewer blocks with their neighbours.
+Mapper::Mapper(const MapJob& job, std::optional<Model> model, std::string model_file)
+    : job_(job),
+      model_(std::move(model)),
+      model_file_(std::move(model_file)),
+      tile_size_(job.run.tile_size * (model_ ? 1 : 2)),
+      cache_(kCacheBytes * (model_ ? 1 : 2)) {}
+
+void Mapper::load_network(const Monitor& monitor) {
+  if (model_) predictor_.emplace(*model_, make_network(*model_, job_.run, monitor));
+}
+
+Prepared Mapper::prepare(const Item& item, const Estimates& known, const Monitor& monitor) const {
+  const std::vector<Scene> dates =
+      open_dates(item.images(), model_ ? model_->bands : std::vector<Band>(), job_.prepare, monitor);
+  return model_ ? prepare_for(*model_, dates, job_.prepare, monitor, known)
+                : prepare_label_free(dates, job_.prepare, monitor, known);
+}
+
+Scene Mapper::scores(const Prepared& prepared, const Monitor& monitor) const {
+  const Scene scene =
+      predictor_ ? predicted(prepared.dates, *predictor_, job_.run.tile_size, monitor)
+                 : label_free_scores(prepared.dates.front(), prepared.dates.back(), prepared.estimates.difference);
+  return within_area(warped(scene, prepared.output, Resampling::bilinear), job_.output, monitor);
+}
+
+void Mapper::write(const Item& item, const Scene& scores, const Monitor& monitor) const {
+  Provenance provenance{{"TASK", task_name(job_.images.task())},
+                        {"INPUTS", listed(item.images().paths(), file_name)},
+                        {"METHOD", model_ ? model_->history.method : "label-free"}};
+  if (!model_file_.empty()) provenance["MODEL"] = file_name(model_file_);
+  if (const std::string clicks = item.file(Role::clicks); !clicks.empty()) provenance["CLICKS"] = file_name(clicks);
+  write_map(scores, model_ ? model_->classes : change_classes(), map_files(job_.output, item), job_.output,
+            provenance, tile_size_, monitor);
+}
+
+void Mapper::map(const Item& item, const Monitor& monitor) const {
+  write(item, scores(prepare(item, {}, monitor), monitor), monitor);
+}
+
+std::optional<Model> saved_model(const MapJob& job) {
+  if (const auto* saved = std::get_if<SavedModel>(&job.model)) return load_model(saved->path, job.images.task());
+  if (job.images.task() == Task::segment) fail("Give either --model or --labels.");
+  return std::nullopt;
+}
+
+std::string model_file(const MapJob& job) {
+  if (const auto* saved = std::get_if<SavedModel>(&job.model)) return saved->path;
+  const auto* trained = std::get_if<NewModel>(&job.model);
+  return trained != nullptr ? trained->output : "";
+}
+
+}  // namespace fewmap

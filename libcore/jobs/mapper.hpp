@@ -1,0 +1,48 @@
+#pragma once
+
+#include "jobs/map.hpp"
+#include "output/folders.hpp"
+#include "output/map_writer.hpp"
+#include "prepare/prepare.hpp"
+
+/// What the jobs that write a map have in common.
+namespace fewmap {
+
+MapFiles map_files(const OutputOptions& output, const Item& item);
+
+/// Checks the maps of all items against each other and the inputs, and drops the items that are to be skipped.
+/// `written` are the job's other outputs, and `read` its other inputs.
+void check_map_files(const OutputOptions& output, std::vector<Item>& items, const std::vector<std::string>& written,
+                     std::vector<std::string> read, const Monitor& monitor);
+
+/// The steps from an item's files to its map, with one model or with none.
+class Mapper {
+ public:
+  /// `model_file` is only recorded in the maps, and may be empty.
+  Mapper(const MapJob& job, std::optional<Model> model, std::string model_file);
+
+  [[nodiscard]] int tile_size() const { return tile_size_; }
+  /// Gets the network ready, which scores() needs.
+  void load_network(const Monitor& monitor);
+  [[nodiscard]] Prepared prepare(const Item& item, const Estimates& known, const Monitor& monitor) const;
+  /// On the output's grid and within its area.
+  [[nodiscard]] Scene scores(const Prepared& prepared, const Monitor& monitor) const;
+  void write(const Item& item, const Scene& scores, const Monitor& monitor) const;
+  /// All three steps.
+  void map(const Item& item, const Monitor& monitor) const;
+
+ private:
+  const MapJob& job_;
+  std::optional<Model> model_;
+  std::string model_file_;
+  std::optional<Predictor> predictor_;
+  int tile_size_;
+  CacheLimit cache_;
+};
+
+/// The job's saved model, or nothing for change without labels.
+std::optional<Model> saved_model(const MapJob& job);
+/// Empty where there is none.
+std::string model_file(const MapJob& job);
+
+}  // namespace fewmap

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "inference/run_options.hpp"
+#include "output/folders.hpp"
+#include "training/train_options.hpp"
+
+namespace fewmap {
+
+struct TrainJob {
+  Images images;
+  std::string output;  ///< The model file; may be empty where the caller keeps the model.
+  bool overwrite = false;
+  TrainOptions train;
+  PrepareOptions prepare;
+  RunOptions run;
+  /// The caller will map the images afterwards, within the same time limit.
+  bool then_map = false;
+};
+
+/// Refuses outputs that clash or cannot be written, now and not after the training.
+void check_training_files(const TrainJob& job, const std::vector<Item>& items);
+
+/// While it runs, `output` + ".checkpoint" holds the state from which `resume` goes on.
+Model run(const TrainJob& job, const Monitor& monitor);
+
+}  // namespace fewmap

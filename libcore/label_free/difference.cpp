@@ -1,0 +1,125 @@
+#include "label_free/difference.hpp"
+
+#include "radiometry/blur.hpp"
+#include "radiometry/moments.hpp"
+
+namespace fewmap {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+/// The share of pixels that defines the covariance of unchanged differences.
+constexpr double kTrim = 0.7;
+/// The threshold is this multiple of the contrast, kept between two multiples of the median difference. It never
+/// falls below the floor, which is why an unchanged pair gives an empty map.
+constexpr double kContrast = 1.1;
+constexpr double kLeastNoise = 1.6;
+constexpr double kMostNoise = 3.0;
+constexpr double kContrastFloor = 0.7;
+/// Log-odds of change for each threshold's worth of difference.
+constexpr float kSteepness = 4;
+
+/// Halfway between treating the bands as independent and the Mahalanobis distance, which amplifies sensor noise.
+MatrixXd half_whitening(const MatrixXd& differences, const PairSample& sample) {
+  const VectorXd prior = weight_vector(sample);
+  VectorXd kept = prior;
+  MatrixXd covariance;
+  for (int round = 0; round < 5; ++round) {
+    const Moments moments(differences, kept);
+    covariance = moments.covariance;
+    covariance.diagonal().array() += kRidge;
+    const MatrixXd centred = differences.colwise() - moments.mean;
+    const MatrixXd whitened = matrix_power(covariance, -0.5) * centred;
+    const VectorXd distance = whitened.colwise().squaredNorm();
+    const double limit = weighted_quantile({distance.begin(), distance.end()}, sample.weights, kTrim);
+    kept = (distance.array() <= limit).select(prior, 0);
+  }
+  const VectorXd scale = covariance.diagonal().array().rsqrt();
+  return matrix_power(scale.asDiagonal() * covariance * scale.asDiagonal(), -0.25) * scale.asDiagonal();
+}
+
+}  // namespace
+
+Image Difference::operator()(const Image& before, const Image& after, int first) const {
+  const Window& window = before.window;
+  Image length(window, 1);
+  Eigen::MatrixXf planes(window.width, bands.size());
+  Eigen::ArrayXf component(window.width);
+  for (int y = window.y; y < window.bottom(); ++y) {
+    const float* a = before.at(window.x, y);
+    const float* b = after.at(window.x, y) + first;
+    for (Eigen::Index i = 0; i < planes.cols(); ++i) {
+      const auto gain = static_cast<float>(lines[bands[i]].gain);
+      const auto offset = static_cast<float>(lines[bands[i]].offset);
+      for (Eigen::Index x = 0; x < window.width; ++x)
+        planes(x, i) = (gain * b[(x * after.bands) + bands[i]]) + offset - a[(x * before.bands) + bands[i]];
+    }
+    auto sum = Eigen::ArrayXf::Map(length.at(window.x, y), window.width).setZero();
+    for (Eigen::Index i = 0; i < planes.cols(); ++i) {
+      component.matrix().noalias() = planes * Eigen::VectorXf::Map(&whitening[i * bands.size()], planes.cols());
+      sum += component.square();
+    }
+    for (float& value : sum) value = std::sqrt(value);
+  }
+  return blurred(length);
+}
+
+Difference fit_difference(const PairSample& sample, const std::vector<Linear>& lines, const Monitor& monitor) {
+  if (sample.varying.empty()) {
+    monitor.log("No band varies in both dates, so nothing is marked as changed");
+    return {{0}, lines, {0}};
+  }
+  const VectorXd prior = weight_vector(sample);
+  const MatrixXd before = date_matrix(sample, 0);
+  MatrixXd after = date_matrix(sample, 1);
+  for (Eigen::Index b = 0; b < after.rows(); ++b) {
+    after.row(b) = after.row(b).array() * lines[sample.varying[b]].gain + lines[sample.varying[b]].offset;
+  }
+  const MatrixXd spread = Moments(before, prior).covariance;
+  const VectorXd scale = (spread.diagonal().array() + 1e-30).rsqrt();
+  const MatrixXd whitening = half_whitening(scale.asDiagonal() * (after - before), sample) * scale.asDiagonal();
+  const Eigen::MatrixXf columns = whitening.transpose().cast<float>();
+  Difference difference{sample.varying, lines, {columns.data(), columns.data() + columns.size()}};
+
+  const auto contrast_of = [&](const MatrixXd& covariance) {
+    return std::sqrt(MatrixXd(whitening * covariance).cwiseProduct(whitening).sum());
+  };
+  const double contrast = std::min(contrast_of(spread), contrast_of(Moments(after, prior).covariance));
+  const double noise = weighted_quantile(
+      sample.at_pixels([&](const Image& block) { return difference(block, block, sample.bands); }), sample.weights,
+      0.5);
+  const double threshold = std::max(
+      {std::clamp(kContrast * contrast, kLeastNoise * noise, kMostNoise * noise), kContrastFloor * contrast, 1e-9});
+  monitor.log(
+      "Label-free change in {} bands: the threshold is {:.2f} times the scene's contrast, and the median "
+      "difference {:.2f} times",
+      sample.varying.size(), threshold / contrast, noise / contrast);
+  for (float& value : difference.whitening) value /= static_cast<float>(threshold);
+  return difference;
+}
+
+Scene label_free_scores(const Scene& before, const Scene& after, const Difference& difference) {
+  Scene scores = stacked({before, after});
+  scores.bands.assign(2, {});
+  scores.read = [before, after, difference](const Window& window) {
+    Image result(window, 2);
+    // Pieces this small stay in the processor's cache from reading to scoring.
+    for (const Window& piece : tiles(window, 1024, 128)) {
+      const Window context = piece.grown(kBlurRadius);
+      const Image size = difference(before.read(context), after.read(context), 0);
+      for (int y = piece.y; y < piece.bottom(); ++y) {
+        const float* in = size.at(piece.x, y);
+        float* out = result.at(piece.x, y);
+        for (std::ptrdiff_t x = 0; x < piece.width; ++x) {
+          out[2 * x] = 0 * in[x];  // NaN where there is no data
+          out[(2 * x) + 1] = kSteepness * (in[x] - 1);
+        }
+      }
+    }
+    return result;
+  };
+  return scores;
+}
+
+}  // namespace fewmap

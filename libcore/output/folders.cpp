@@ -1,0 +1,178 @@
+#include "output/folders.hpp"
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <span>
+
+#include "base/parallel.hpp"
+#include "geo/files.hpp"
+#include "geo/gdal.hpp"
+#include "geo/label_file.hpp"
+#include "products/product.hpp"
+
+namespace fewmap {
+namespace {
+
+bool is_folder_of_images(const std::string& path) {
+  const std::set<std::string> datasets{"gdb", "zarr"};
+  return is_folder(path) && !datasets.contains(extension(file_name(path))) && !find_product(path);
+}
+
+/// Everything else counts as data, so that a damaged image is reported and not passed over.
+bool is_sidecar(const std::string& path) {
+  static const std::set<std::string> extensions{
+      "aux", "cpg", "db",   "dbf",  "gfs", "html", "onnx", "checkpoint",  "hdr",     "imd",  "ini",
+      "jgw", "j2w", "jpgw", "log",  "md",  "msk",  "ovr",  "pdf",         "pgw",     "pngw", "prj",
+      "qgs", "qgz", "qix",  "qmd",  "qml", "rpb",  "rrd",  "safetensors", "sbn",     "sbx",  "shx",
+      "sld", "sta", "tfw",  "tifw", "txt", "wld",  "xml",  "gpkg-wal",    "gpkg-shm"};
+  return extensions.contains(extension(path)) ||
+         (extension(path) == "json" && !is_stac_item(path) && !is_vector_file(path));
+}
+
+std::map<std::string, std::string> files_by_name(const std::string& folder) {
+  std::map<std::string, std::string> files;
+  for (const std::string& path : list_folder(folder)) {
+    if (is_sidecar(path) || is_folder_of_images(path)) continue;
+    if (const auto [place, added] = files.try_emplace(stem(path), path); !added) {
+      fail("{} and {} have the same name, and files pair up by name. Move one of them.", place->second, path);
+    }
+  }
+  if (files.empty()) fail("{} holds no images.", folder);
+  return files;
+}
+
+std::string identity(const std::string& path) {
+  std::error_code unreadable;
+  const auto resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path), unreadable);
+  return unreadable ? path : resolved.string();
+}
+
+}  // namespace
+
+std::vector<Input> inputs_of(const Images& images, const std::vector<Input>& others) {
+  std::vector<Input> inputs{{Role::subject, images.first}};
+  if (images.after) inputs.push_back({Role::after, *images.after});
+  inputs.insert(inputs.end(), others.begin(), others.end());
+  return inputs;
+}
+
+std::string Item::file(Role role) const {
+  const auto found = std::ranges::find(files, role, &Input::role);
+  return found == files.end() ? "" : found->path;
+}
+
+std::vector<std::string> Item::paths() const {
+  std::vector<std::string> all(files.size());
+  std::ranges::transform(files, all.begin(), &Input::path);
+  return all;
+}
+
+Images Item::images() const {
+  Images result{file(Role::subject)};
+  if (std::ranges::count(files, Role::after, &Input::role) > 0) result.after = file(Role::after);
+  return result;
+}
+
+std::vector<Item> pair_up(const std::vector<Input>& inputs) {
+  std::vector<Item> items;
+  const std::string& subject = inputs.front().path;
+  const bool many = is_folder_of_images(subject);
+  if (many) {
+    for (const auto& [name, path] : files_by_name(subject)) items.push_back({name, {{Role::subject, path}}});
+  } else {
+    items.push_back({"", {inputs.front()}});
+  }
+  for (const auto& [role, path] : std::span(inputs).subspan(1)) {
+    if (!is_folder_of_images(path)) {
+      if (many && role == Role::after) {
+        if (!exists(path)) fail("{} does not exist.", path);
+        fail("{} is a folder of images, so {} must be one too.", subject, path);
+      }
+      for (Item& item : items) item.files.push_back({role, path});
+      continue;
+    }
+    std::map<std::string, std::string> files = files_by_name(path);
+    bool any = false;
+    for (Item& item : items)
+      any |= !item.files.emplace_back(role, files[stem(item.file(Role::subject))]).path.empty();
+    if (!any) fail("No file in {} has the name of {}{}.", path, many ? "one in " : "", subject);
+  }
+  return items;
+}
+
+std::string output_for(const Item& item, const std::string& output, const std::string& format) {
+  if (item.name.empty() || output.empty()) return output;
+  GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(format.c_str());
+  const CPLStringList endings(
+      CSLTokenizeString(driver != nullptr ? driver->GetMetadataItem(GDAL_DMD_EXTENSIONS) : nullptr));
+  return join_path(output, formatted("{}.{}", item.name, endings.empty() ? "tif" : endings[0]));
+}
+
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs,
+                   bool overwrite) {
+  std::set<std::string> used;
+  for (const std::string& input : inputs) {
+    if (!input.empty()) used.insert(identity(input));
+  }
+  for (const std::string& output : outputs) {
+    if (output.empty()) continue;
+    if (!used.insert(identity(output)).second)
+      fail("{} is also an input or another output. Choose another name.", output);
+    if (is_folder(output)) fail("{} is a folder. Name a file to write.", output);
+    if (!overwrite && exists(output)) fail("{} exists. Use --overwrite to replace it.", output);
+  }
+}
+
+void check_items(std::vector<Item>& items, const std::function<std::vector<std::string>(const Item&)>& outputs_of,
+                 std::vector<std::string> inputs, const OutputOptions& options, const Monitor& monitor) {
+  std::vector<std::string> outputs;
+  inputs.push_back(options.cutline);
+  for (const Item& item : items) {
+    std::ranges::copy(item.paths(), std::back_inserter(inputs));
+    std::ranges::copy(outputs_of(item), std::back_inserter(outputs));
+  }
+  check_outputs(outputs, inputs, options.overwrite || options.skip_existing);
+  if (!options.skip_existing) return;
+  const auto is_done = [&](const Item& item) {
+    return std::ranges::all_of(outputs_of(item),
+                               [](const std::string& path) { return path.empty() || exists(path); });
+  };
+  const std::size_t all = items.size();
+  monitor.log("Skipping {} of {}, which are done", std::erase_if(items, is_done), all);
+}
+
+void run_items(const std::vector<Item>& items, const Monitor& monitor,
+               const std::function<void(const Item&, const Monitor&)>& work) {
+  if (items.empty()) return;
+  if (items.front().name.empty()) {
+    work(items.front(), monitor);
+    return;
+  }
+  std::vector<std::string> failures(items.size());
+  const auto count = static_cast<double>(items.size());
+  // Many files keep the threads busy by themselves; a few share them in turn.
+  const int workers = count >= 4 * ThreadBudget::current() ? 8 : 1;
+  parallel_for(
+      items.size(),
+      [&](std::size_t i) {
+        const Item& item = items[i];
+        try {
+          if (std::ranges::count(item.paths(), "") > 0) fail("the other folder has no file of this name.");
+          work(
+              item,
+              monitor.subtask(static_cast<double>(i) / count, static_cast<double>(i + 1) / count).about(item.name));
+        } catch (const Cancelled&) {
+          throw;
+        } catch (const std::exception& error) {
+          failures[i] = formatted("\n  {}: {}", item.name, error.what());
+        }
+      },
+      workers);
+  std::erase(failures, "");
+  std::string list;
+  for (const std::string& failure : failures) list += failure;
+  if (!failures.empty()) fail("{} of {} files failed:{}", failures.size(), items.size(), list);
+}
+
+}  // namespace fewmap

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "output/output_options.hpp"
+#include "prepare/prepare_options.hpp"
+
+/// Folders of inputs: how their files pair up, and how a job runs over them.
+namespace fewmap {
+
+/// What an input is to its job.
+enum class Role : std::uint8_t {
+  subject,  ///< The image or map that the job is about, or the earlier of two.
+  after,
+  labels,
+  clicks,
+  reference,
+  change_map,
+};
+
+struct Input {
+  Role role;
+  std::string path;
+};
+
+/// The imagery as inputs, followed by `others`.
+std::vector<Input> inputs_of(const Images& images, const std::vector<Input>& others = {});
+
+/// The files of one name, one for each input. A path is empty where a folder has no file of that name.
+struct Item {
+  std::string name;  ///< Empty when the inputs are single files.
+  std::vector<Input> files;
+
+  /// Empty also where the job has no such input.
+  [[nodiscard]] std::string file(Role role) const;
+  [[nodiscard]] std::vector<std::string> paths() const;
+  [[nodiscard]] Images images() const;
+};
+
+/// One item, if the subject, which comes first, is a file or a product; otherwise one for each image in that
+/// folder. A single file may serve a whole folder in any role but that of a later date.
+std::vector<Item> pair_up(const std::vector<Input>& inputs);
+
+/// The file that `item` gets under `output`: that itself, or `NAME.tif` in it. Empty if `output` is.
+std::string output_for(const Item& item, const std::string& output, const std::string& format);
+
+/// Refuses an output that is an input or another output, or that exists without `overwrite`. Skips empty paths.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs, bool overwrite);
+
+/// Checks the outputs of all items against each other and the inputs. With `skip_existing`, it first drops the
+/// items whose outputs are all there, and lets the rest replace what they have.
+void check_items(std::vector<Item>& items, const std::function<std::vector<std::string>(const Item&)>& outputs_of,
+                 std::vector<std::string> inputs, const OutputOptions& options, const Monitor& monitor);
+
+/// Runs `work` on each item. A bad one does not stop the rest; the failures are thrown together at the end.
+void run_items(const std::vector<Item>& items, const Monitor& monitor,
+               const std::function<void(const Item&, const Monitor&)>& work);
+
+}  // namespace fewmap

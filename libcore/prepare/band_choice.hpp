@@ -1,0 +1,17 @@
+#pragma once
+
+#include "products/imagery.hpp"
+
+namespace fewmap {
+
+/// The bands of `imagery` that stand for `wanted`, in that order and adjusted to their band-pass. `names`, if
+/// given, are the only candidates. A missing band is an error, in which `owner` is what wants it.
+Scene scene_like(const Imagery& imagery, const std::vector<Band>& wanted, const std::vector<std::string>& names,
+                 const std::string& owner, const Monitor& monitor);
+
+/// The bands of `first`, among `names` if given, that `second` has too, when there is a second. Bands that see the
+/// atmosphere and not the ground are left out if `ground_only`, unless they are named or nothing else is left.
+std::vector<int> shared_bands(const Imagery& first, const Imagery* second, const std::vector<std::string>& names,
+                              bool ground_only);
+
+}  // namespace fewmap

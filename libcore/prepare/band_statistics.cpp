@@ -1,0 +1,73 @@
+#include "prepare/band_statistics.hpp"
+
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "geo/sample.hpp"
+
+namespace fewmap {
+namespace {
+
+std::vector<BandStatistics> statistics_of(const Image& pixels) {
+  std::vector<BandStatistics> statistics;
+  for (int band = 0; band < pixels.bands && !pixels.values.empty(); ++band) {
+    std::vector<float> values = sorted_band(pixels, band);
+    BandStatistics summary{.low = quantile(values, 0.01), .high = quantile(values, 0.99)};
+    // A few wild pixels must not set the scale.
+    const double span = summary.high - summary.low;
+    double squares = 0;
+    for (const float value : values)
+      summary.mean +=
+          std::clamp<double>(value, summary.low - span, summary.high + span) / static_cast<double>(values.size());
+    for (const float value : values)
+      squares += std::pow(std::clamp<double>(value, summary.low - span, summary.high + span) - summary.mean, 2);
+    summary.deviation =
+        span > 0 ? std::sqrt(squares / static_cast<double>(values.size())) : std::max(std::abs(summary.mean), 1.0);
+    statistics.push_back(summary);
+  }
+  return statistics;
+}
+
+double highest(const std::vector<BandStatistics>& statistics) {
+  return std::ranges::max(statistics, {}, &BandStatistics::high).high;
+}
+double lowest(const std::vector<BandStatistics>& statistics) {
+  return std::ranges::min(statistics, {}, &BandStatistics::low).low;
+}
+
+}  // namespace
+
+std::vector<BandStatistics> measure_bands(const std::vector<Scene>& scenes, const Monitor& monitor) {
+  std::vector<Image> samples(scenes.size());
+  const int blocks = std::max(4, 256 / static_cast<int>(scenes.size()));
+  parallel_for(scenes.size(), [&](std::size_t i) {
+    samples[i] =
+        gather_pixels(sample_blocks(scenes[i], 64, blocks, monitor), 256 * static_cast<std::size_t>(blocks));
+  });
+  std::erase_if(samples, [](const Image& sample) { return sample.values.empty(); });
+  return statistics_of(gather_pixels(samples, 100'000));
+}
+
+std::optional<std::string> misfit(const Scene& scene, const Model& model, const Monitor& monitor) {
+  const std::vector<BandStatistics> found =
+      statistics_of(gather_pixels(sample_blocks(scene, 64, 16, monitor), 2000));
+  const auto is_reflectance = [](const Band& band) { return band.units.ends_with("reflectance"); };
+  if (found.empty() || (is_reflectance(scene.bands.front()) && is_reflectance(model.bands.front())))
+    return std::nullopt;
+  const double high = highest(found);
+  const double expected = highest(model.statistics);
+  const double span = expected - lowest(model.statistics);
+  const auto like_bytes = [](double top) { return top > 30 && top <= 255; };
+  const bool brighter = std::ranges::min(found, {}, &BandStatistics::mean).mean > expected + (3 * span) ||
+                        (like_bytes(expected) && high > 400);
+  const bool darker = (high > 0 && high < expected / 50) || (like_bytes(high) && expected > 1000) ||
+                      high < lowest(model.statistics) - (3 * span);
+  if (!brighter && !darker) return std::nullopt;
+  return formatted(
+      "{} has values from {:.4g} to {:.4g}, but the model was trained on {:.4g} to {:.4g}. Convert it to the same "
+      "units with --gain and --offset, or with fewmap normalize --method histogram and a training image as "
+      "reference.",
+      scene.name, lowest(found), high, lowest(model.statistics), expected);
+}
+
+}  // namespace fewmap

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "model/model.hpp"
+#include "products/imagery.hpp"
+
+namespace fewmap {
+
+/// The imagery of a job: one input for land cover, or two dates for change.
+struct Images {
+  std::string first;
+  std::optional<std::string> after;
+
+  [[nodiscard]] Task task() const { return after ? Task::change : Task::segment; }
+  [[nodiscard]] std::vector<std::string> paths() const {
+    return after ? std::vector{first, *after} : std::vector{first};
+  }
+};
+
+struct PrepareOptions {
+  ReadOptions read;
+  ReadOptions read_after;  ///< What is set here replaces `read` for the second date.
+  std::vector<std::string> bands;
+  Harmonisation harmonisation{"", ""};  ///< What is empty comes from the model, or is `auto`.
+  double resolution = 0;
+};
+
+}  // namespace fewmap

@@ -1,0 +1,96 @@
+#include "products/product.hpp"
+
+#include "base/error.hpp"
+#include "geo/files.hpp"
+#include "geo/gdal.hpp"
+#include "geo/text.hpp"
+
+namespace fewmap {
+namespace {
+
+using Reader = Product (*)(const std::string&);
+
+Reader reader_for(const std::string& path) {
+  const std::string name = folded(file_name(path));
+  const bool xml = extension(path) == "xml";
+  if (xml && name.starts_with("mtd_msil")) return read_sentinel2;
+  if (folded(stem(path)).ends_with("_mtl")) return read_landsat;
+  if (xml && name.find("analytic") != std::string::npos && name.find("_metadata") != std::string::npos)
+    return read_planet;
+  return extension(path) == "json" && is_stac_item(path) ? read_stac : nullptr;
+}
+
+std::optional<Product> find_in_folder(const std::string& folder, int depth) {
+  const std::vector<std::string> entries = list_folder(folder);
+  std::vector<std::string> makers;
+  std::vector<std::string> items;
+  for (const std::string& entry : entries) {
+    if (const Reader reader = reader_for(entry)) {
+      std::vector<std::string>& found = reader == read_stac ? items : makers;
+      if (found.empty() || stem(found.back()) != stem(entry)) found.push_back(entry);
+    }
+  }
+  const std::vector<std::string>& found = makers.empty() ? items : makers;
+  if (found.size() > 1)
+    fail("{} holds {} products. Name the metadata file of one, such as {}.", folder, found.size(), found.front());
+  if (found.size() == 1) return reader_for(found.front())(found.front());
+  for (const std::string& entry : depth > 0 ? entries : std::vector<std::string>()) {
+    if (auto product = is_folder(entry) ? find_in_folder(entry, depth - 1) : std::nullopt) return product;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Product> find_product(const std::string& path) {
+  const std::string name = folded(file_name(path));
+  const bool zip = name.ends_with(".zip");
+  if ((zip || name.ends_with(".tar") || name.ends_with(".tar.gz") || name.ends_with(".tgz")) && !is_folder(path)) {
+    const GdalErrors quiet;
+    if (auto product = find_in_folder(formatted("/vsi{}/{{{}}}", zip ? "zip" : "tar", path), 2)) return product;
+    if (!exists(path)) fail("{} does not exist.", path);
+    fail(
+        "{} is damaged, or holds no Sentinel-2, Landsat or PlanetScope product. Name a raster inside it as "
+        "/vsi{}/{}/NAME.",
+        path, zip ? "zip" : "tar", path);
+  }
+  if (is_folder(path)) return find_in_folder(path, 0);
+  if (name == "manifest.safe") return find_in_folder(folder_of(path), 0);
+  if (const Reader reader = reader_for(path)) return reader(path);
+  // A PlanetScope image stands for its product when the metadata lies beside it.
+  if (const std::size_t end = file_name(path).find("_Analytic");
+      end != std::string::npos && name.find("udm") == std::string::npos) {
+    for (const std::string& entry : list_folder(folder_of(path))) {
+      if (file_name(entry).starts_with(file_name(path).substr(0, end)) && reader_for(entry) == read_planet)
+        return read_planet(path);
+    }
+  }
+  return std::nullopt;
+}
+
+CPLXMLTreeCloser read_xml(const std::string& path) {
+  const GdalErrors errors;
+  CPLXMLTreeCloser tree(CPLParseXMLString(read_file(path, kMaxMetadataBytes).c_str()));
+  errors.require(tree != nullptr, "read", path);
+  CPLStripXMLNamespace(tree.get(), nullptr, TRUE);
+  return tree;
+}
+
+std::vector<const CPLXMLNode*> elements(const CPLXMLNode* node, const char* name) {
+  std::vector<const CPLXMLNode*> found;
+  for (std::vector<const CPLXMLNode*> pending{node}; !pending.empty();) {
+    const CPLXMLNode* next = pending.back();
+    pending.pop_back();
+    if (next == nullptr) continue;
+    if (next->eType == CXT_Element && EQUAL(next->pszValue, name)) found.push_back(next);
+    pending.insert(pending.end(), {next->psNext, next->psChild});
+  }
+  return found;
+}
+
+double metadata_number(const std::string& text, const std::string& what, const std::string& path) {
+  if (const auto number = parse_number(text)) return *number;
+  fail("{} gives no number for {}.", path, what);
+}
+
+}  // namespace fewmap

@@ -1,0 +1,131 @@
+#include "training/training_set.hpp"
+
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+#include "geo/cache.hpp"
+#include "geo/labels.hpp"
+#include "inference/predict.hpp"
+
+namespace fewmap {
+namespace {
+
+constexpr std::size_t kPixelCacheBytes = std::size_t{1536} << 20U;
+/// Beyond this many labelled cells, a random choice of them is used.
+constexpr std::size_t kMaxLabelledCells = 8192;
+constexpr std::size_t kMaxUnlabelledCells = 4096;
+constexpr double kValidationShare = 0.1;
+constexpr std::size_t kMaxValidationCells = 48;
+/// Validation may take no more than this of any class's labels.
+constexpr double kMostOfAClass = 0.25;
+
+/// Unlabelled pixels are not counted.
+void add(ClassCounts& total, const Cell& cell) {
+  const ClassCounts counts = count_classes(cell.labels);
+  for (int k = 0; k < kUnlabelled; ++k) total[k] += counts[k];
+}
+
+/// Small scenes get small cells, so that there are enough to set some aside.
+int choose_cell_size(const std::vector<Window>& extents) {
+  std::size_t area = 0;
+  for (const Window& extent : extents) area += extent.area();
+  int size = 256;
+  while (size > 32 && area < Window{0, 0, size, size}.area() * 40) size /= 2;
+  return size;
+}
+
+/// Reads the cells' labels, without those on ground that lacks data, whose number it returns.
+std::int64_t read_labels(std::vector<Cell>& cells, const std::vector<TrainingScene>& scenes, const TrainingSet& set,
+                         const Monitor& monitor) {
+  std::atomic<std::int64_t> lost = 0;
+  parallel_for(cells.size(), [&](std::size_t i) {
+    monitor.progress(0, "Reading labels");
+    Cell& cell = cells[i];
+    ClassImage labels = read_classes(*scenes[cell.scene].labels, cell.window);
+    if (std::ranges::min(labels.values) == kUnlabelled) return;
+    const Dates dates = set.read(cell.scene, cell.window);
+    std::int64_t own = 0;
+    for (std::size_t p = 0; p < labels.pixels(); ++p) {
+      if (!has_data(dates.front(), p) || !has_data(dates.back(), p))
+        own += std::exchange(labels.values[p], kUnlabelled) != kUnlabelled ? 1 : 0;
+    }
+    lost += own;
+    if (std::ranges::min(labels.values) != kUnlabelled) cell.labels = std::move(labels);
+  });
+  return lost;
+}
+
+/// Moves a random tenth of the cells to validation, passing over those that hold too much of a class.
+void set_aside(std::vector<Cell> cells, const ClassCounts& totals, TrainingSet& set) {
+  const auto wanted =
+      std::min<std::size_t>(kMaxValidationCells, std::lround(kValidationShare * static_cast<double>(cells.size())));
+  ClassCounts taken{};
+  for (Cell& cell : cells) {
+    bool fits = set.validation.size() < wanted;
+    if (fits) {
+      ClassCounts with = taken;
+      add(with, cell);
+      fits =
+          std::ranges::equal(with, totals, [](double held, double total) { return held <= kMostOfAClass * total; });
+      if (fits) taken = with;
+    }
+    (fits ? set.validation : set.training).push_back(std::move(cell));
+  }
+}
+
+}  // namespace
+
+TrainingSet build_training_set(const std::vector<TrainingScene>& scenes, const std::vector<Class>& classes,
+                               const Monitor& monitor) {
+  TrainingSet set;
+  const BlockCache cache(kPixelCacheBytes, scenes.front().dates.front().band_count());
+  std::vector<std::vector<Scene>> cached;
+  for (const TrainingScene& scene : scenes) {
+    set.extents.push_back(scene.dates.front().grid.window());
+    std::vector<Scene>& dates = cached.emplace_back();
+    for (const Scene& date : scene.dates) dates.push_back(cache.cached(date));
+  }
+  set.read = [cached](int scene, const Window& window) { return read_dates(cached[scene], window); };
+  set.cell_size = choose_cell_size(set.extents);
+
+  std::vector<Cell> all;
+  for (int scene = 0; scene < std::ssize(scenes); ++scene) {
+    for (const Window& window : tiles(set.extents[scene], set.cell_size)) all.push_back({scene, window, {}});
+  }
+  // The split is the same for every seed, so that runs can be compared and resumed.
+  Random random(1);
+  std::ranges::shuffle(all, random.engine);
+  std::vector<Cell> labelled;
+  for (const Cell& cell : all) {
+    const std::optional<Scene>& labels = scenes[cell.scene].labels;
+    if (labelled.size() < kMaxLabelledCells && labels && labels->covers(cell.window)) labelled.push_back(cell);
+  }
+  const auto place = [](const Cell& cell) { return std::array{cell.scene, cell.window.y, cell.window.x}; };
+  std::ranges::sort(labelled, {}, place);
+  const std::int64_t lost = read_labels(labelled, scenes, set, monitor);
+  std::erase_if(labelled, [](const Cell& cell) { return cell.labels.values.empty(); });
+
+  for (const Cell& cell : all) {
+    if (set.unlabelled.size() >= kMaxUnlabelledCells) break;
+    const auto found = std::ranges::lower_bound(labelled, place(cell), {}, place);
+    const bool mostly_labelled =
+        found != labelled.end() && place(*found) == place(cell) &&
+        2 * std::ranges::count(found->labels.values, kUnlabelled) < std::ssize(found->labels.values);
+    if (!mostly_labelled && scenes[cell.scene].dates.front().covers(cell.window)) set.unlabelled.push_back(cell);
+  }
+  ClassCounts totals{};
+  for (const Cell& cell : labelled) add(totals, cell);
+  monitor.log(
+      "Labelled pixels: {}{}",
+      listed(classes,
+             [&](const Class& item) { return formatted("{} {}", item.name, totals[&item - classes.data()]); }),
+      lost > 0 ? formatted("; {} more lie where the imagery has no data and are left out", lost) : "");
+  std::ranges::shuffle(labelled, random.engine);
+  set_aside(std::move(labelled), totals, set);
+  monitor.log("Cells of {} pixels: {} for training, {} for validation, {} unlabelled", set.cell_size,
+              set.training.size(), set.validation.size(), set.unlabelled.size());
+  return set;
+}
+
+}  // namespace fewmap
