@@ -42,10 +42,19 @@ void Command::add_map_outputs(OutputOptions& output, const std::string& map, con
   add_dataset_output("polygons", "Regions as polygons", &output.polygons, "outlines");
 }
 
+Command::Argument& Command::add_labels(const std::string& help, TrainOptions& train) {
+  return add_inputs("labels", help, &train.labels, GDAL_OF_RASTER | GDAL_OF_VECTOR);
+}
+
+void Command::add_with(Images& images) {
+  add_inputs("with", "Further dates or layers of the same ground", &images.with, GDAL_OF_RASTER);
+}
+
 void Command::add_image_or_pair(Images& images) {
   image_or_pair_ = &images;
   add_input("image", "Image, or the earlier of two", &images.first).SetPositional().SetRequired();
   add_input("after", "Later image, for a change model", &after_);
+  add_with(images);
 }
 
 void Command::add_reference_options(ImageJob& job, std::string* reference, std::string* align,
@@ -123,7 +132,7 @@ void Command::add_label_options(LabelOptions& labels, const char* of, bool for_c
 void Command::add_method_options(TrainOptions& train, std::vector<std::string> methods) {
   methods.insert(methods.begin(), "auto");
   AddArg("method", 0, "Training method", &train.method).SetChoices(methods).SetDefault("auto");
-  AddArg("time-limit", 0, "Time limit in seconds; by default from the amount of labels", &train.time_limit)
+  AddArg("time-limit", 0, "Longest time in seconds; by default from the amount of labels", &train.time_limit)
       .SetMetaVar("SECONDS")
       .SetMinValueExcluded(0)
       .SetMaxValueIncluded(1e7)
@@ -135,8 +144,11 @@ void Command::add_method_options(TrainOptions& train, std::vector<std::string> m
   add_advanced("rounds", "Rounds of pseudo-labelling; by default the method's own", &train.rounds)
       .SetMinValueIncluded(1)
       .SetMaxValueIncluded(100);
-  add_advanced("encoder", "Pretrained encoder: a name, a file or none; by default timm/resnet18.a1_in1k",
-               &train.encoder)
+  add_advanced(
+      "encoder",
+      "Pretrained encoder: a name, a file or none; may be repeated, and is by default both ResNet-18 and DINOv2",
+      &train.encoders)
+      .SetPackedValuesAllowed(false)
       .SetMetaVar("NAME|FILE|none")
       .SetMutualExclusionGroup("start");
   add_advanced("network", "Network; light maps faster and is less accurate", &train.network)
@@ -147,7 +159,7 @@ void Command::add_method_options(TrainOptions& train, std::vector<std::string> m
 
 void Command::add_train_options(TrainOptions& train, Task task) {
   add_label_options(train.label_options, "labels", task == Task::change);
-  add_method_options(train, {task == Task::change ? "rcl" : "lsst", "supervised"});
+  add_method_options(train, {task == Task::change ? "rcl" : "lsst", "supervised", "probe"});
   add_model("from-model", "Model to fine-tune", &train.from_model)
       .SetCategory(GAAC_ADVANCED)
       .SetMutualExclusionGroup("start");

@@ -72,6 +72,14 @@ Command::Argument& Command::add_input(const std::string& name, const std::string
   return AddArg(name, 0, help, &datasets_.emplace_back(path, false, false).value, kinds).SetAutoOpenDataset(false);
 }
 
+Command::Argument& Command::add_inputs(const std::string& name, const std::string& help,
+                                       std::vector<std::string>* paths, GDALArgDatasetType kinds) {
+  // A comma may be part of a file's name.
+  return AddArg(name, 0, help + "; may be repeated", &lists_.emplace_back(paths).values, kinds)
+      .SetAutoOpenDataset(false)
+      .SetPackedValuesAllowed(false);
+}
+
 Command::Argument& Command::add_dataset_output(const std::string& name, const std::string& help, std::string* path,
                                                const char* legend) {
   const bool is_vector = std::string_view(legend) == "outlines";
@@ -121,6 +129,14 @@ void Command::run_on_paths(const Monitor& monitor) {
     if (in_memory && dataset.is_output && (is_main_output || dataset.value.IsNameSet()))
       *dataset.path = memory.next(dataset.is_vector ? "gpkg" : "tif");
     if (is_main_output && dataset.path->empty()) fail("The output needs a name.");
+  }
+  for (DatasetList& list : lists_) {
+    list.paths->clear();
+    for (GDALArgDatasetValue& value : list.values) {
+      GDALDataset* open = value.GetDatasetRef();
+      if (open != nullptr || !value.GetName().empty())
+        list.paths->push_back(open != nullptr ? memory.path_of(*open) : value.GetName());
+    }
   }
   if (!after_.empty()) image_or_pair_->after = after_;
   execute(monitor);

@@ -23,6 +23,9 @@ class Command : public GDALAlgorithm {
   using Argument = GDALInConstructionAlgorithmArg;
   Argument& add_input(const std::string& name, const std::string& help, std::string* path,
                       GDALArgDatasetType kinds = GDAL_OF_RASTER);
+  /// One that may be repeated.
+  Argument& add_inputs(const std::string& name, const std::string& help, std::vector<std::string>* paths,
+                       GDALArgDatasetType kinds);
   /// `legend` says how to draw it: classes, probability or image for a raster, and outlines for a vector layer.
   Argument& add_dataset_output(const std::string& name, const std::string& help, std::string* path,
                                const char* legend);
@@ -39,6 +42,8 @@ class Command : public GDALAlgorithm {
   void add_output(OutputOptions& output, const std::string& help, const char* legend);
   /// OUTPUT as a map, with its probability and polygons.
   void add_map_outputs(OutputOptions& output, const std::string& map, const std::string& probability);
+  Argument& add_labels(const std::string& help, TrainOptions& train);
+  void add_with(Images& images);
   /// IMAGE, and --after for a change model.
   void add_image_or_pair(Images& images);
   /// What `align` and `normalize` take.
@@ -65,10 +70,15 @@ class Command : public GDALAlgorithm {
     bool is_vector;
     GDALArgDatasetValue value;
   };
+  struct DatasetList {
+    std::vector<std::string>* paths;
+    std::vector<GDALArgDatasetValue> values;
+  };
   bool RunImpl(GDALProgressFunc progress, void* progress_data) final;
   void run_on_paths(const Monitor& monitor);
 
   std::list<Dataset> datasets_;
+  std::list<DatasetList> lists_;
   Images* image_or_pair_ = nullptr;
   std::string after_;
   OutputOptions* output_ = nullptr;

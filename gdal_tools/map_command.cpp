@@ -7,9 +7,9 @@ namespace fewmap {
 
 void MapCommand::add_map_options(Task task) {
   add_model("model", "Trained model", &saved_.path).SetMutualExclusionGroup("source");
-  add_input("labels", "Labels to train on first", &new_.train.labels, GDAL_OF_RASTER | GDAL_OF_VECTOR)
-      .SetMutualExclusionGroup("source");
+  add_labels("Labels to train on first", new_.train).SetMutualExclusionGroup("source");
   add_train_options(new_.train, task);
+  add_with(job_.images);
   add_map_outputs(job_.output, task == Task::change ? "Change map" : "Land-cover map",
                   task == Task::change ? "Probability of change" : "Probability of each class");
   AddArg("min-area", 0, "Smallest region in square metres; in pixels if the image has no CRS",

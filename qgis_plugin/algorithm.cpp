@@ -14,6 +14,15 @@ constexpr const char* kText = "OUTPUT_STRING";
 
 QString flag(const QString& name, const QString& value) { return "--" + name + '=' + value; }
 
+bool is_input_layer(const GDALAlgorithmArg& argument) {
+  return (argument.GetType() == GAAT_DATASET || argument.GetType() == GAAT_DATASET_LIST) && !argument.IsOutput();
+}
+
+QVariantList each_of(const QVariant& value) {
+  const bool is_list = value.userType() == QMetaType::QVariantList || value.userType() == QMetaType::QStringList;
+  return is_list ? value.toList() : QVariantList{value};
+}
+
 }  // namespace
 
 QString Algorithm::displayName() const { return shortDescription().chopped(1); }
@@ -52,12 +61,15 @@ bool Algorithm::prepareAlgorithm(const QVariantMap& parameters, QgsProcessingCon
   inputs_.clear();
   for (const auto& argument : command_->GetArgs()) {
     const QString name = parameter_name(*argument);
-    if (argument->GetType() != GAAT_DATASET || argument->IsOutput()) continue;
+    if (!is_input_layer(*argument)) continue;
+    const auto add = [&](const QVariant& value, bool selected) {
+      InputLayer input(value, selected, !inputs_.empty() && inputs_.front().second.in_pixel_space(), context);
+      if (!input.source().isEmpty()) inputs_.emplace_back(argument->GetName().c_str(), std::move(input));
+    };
     const bool selected = parameterDefinition(name + kSelected) != nullptr &&
                           parameterAsBoolean(parameters, name + kSelected, context);
-    InputLayer input(parameters.value(name), selected, !inputs_.empty() && inputs_.front().second.in_pixel_space(),
-                     context);
-    if (!input.source().isEmpty()) inputs_.emplace_back(argument->GetName().c_str(), std::move(input));
+    for (const QVariant& value : each_of(parameters.value(name))) add(value, selected);
+    for (const QVariant& value : each_of(parameters.value(kMore + name))) add(value, false);
   }
   return true;
 }
@@ -102,8 +114,7 @@ QVariantMap Algorithm::processAlgorithm(const QVariantMap& parameters, QgsProces
   for (const auto& [name, input] : inputs_) arguments << flag(name, input.for_gdal(context, *feedback));
   for (const auto& argument : command_->GetArgs()) {
     const QString name = parameter_name(*argument);
-    if (parameterDefinition(name) == nullptr || (argument->GetType() == GAAT_DATASET && !argument->IsOutput()))
-      continue;
+    if (parameterDefinition(name) == nullptr || is_input_layer(*argument)) continue;
     const QString text = option_text(*argument, parameters, context);
     if (text.isEmpty()) continue;
     const bool repeated = GDALAlgorithmArgTypeIsList(argument->GetType()) && !argument->GetPackedValuesAllowed();

@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "inference/model_files.hpp"
+#include "prepare/stack.hpp"
 
 namespace fewmap {
 
@@ -61,7 +62,7 @@ void LiveMap::serve(const Images& images, const std::string& model_path) try {
   const Model model = load_model(model_path, images.task());
   const Prepared prepared = [&] {
     const ThreadBudget all(CPLGetNumCPUs());
-    return prepare_for(model, open_dates(images, model.bands, {}, monitor), {}, monitor);
+    return prepare_inputs(model, images, {}, monitor);
   }();
   ClickRefiner refiner(model, prepared, {.device = "cpu"}, monitor);
   QMetaObject::invokeMethod(

@@ -45,6 +45,12 @@ Parameter layer_parameter(const GDALAlgorithmArg& argument, const QString& name,
   return std::make_unique<LayerOrPath<QgsProcessingParameterMapLayer>>(name, label, QVariant(), optional, kinds);
 }
 
+Parameter layers_parameter(const GDALAlgorithmArg& argument, const QString& name, const QString& label) {
+  const auto kind = argument.GetDatasetType() == GDAL_OF_RASTER ? Qgis::ProcessingSourceType::Raster
+                                                                : Qgis::ProcessingSourceType::MapLayer;
+  return std::make_unique<LayerOrPath<QgsProcessingParameterMultipleLayers>>(name, label, kind, QVariant(), true);
+}
+
 Parameter number_parameter(const GDALAlgorithmArg& argument, const QString& name, const QString& label) {
   const auto type = argument.GetType() == GAAT_INTEGER ? Qgis::ProcessingNumberParameterType::Integer
                                                        : Qgis::ProcessingNumberParameterType::Double;
@@ -59,7 +65,8 @@ Parameter number_parameter(const GDALAlgorithmArg& argument, const QString& name
 Parameter parameter_for(const GDALAlgorithmArg& argument, const QString& label) {
   const QString name = parameter_name(argument);
   const bool optional = !argument.IsRequired();
-  if (argument.GetType() == GAAT_DATASET) return layer_parameter(argument, name, label);
+  if (argument.GetType() == GAAT_DATASET || has_main_layer(argument)) return layer_parameter(argument, name, label);
+  if (argument.GetType() == GAAT_DATASET_LIST) return layers_parameter(argument, name, label);
   if (argument.GetType() == GAAT_INTEGER || argument.GetType() == GAAT_REAL)
     return number_parameter(argument, name, label);
   if (argument.GetType() == GAAT_BOOLEAN)
@@ -92,6 +99,10 @@ QString parameter_name(const GDALAlgorithmArg& argument) {
   return QString(argument.GetName().c_str()).toUpper().replace('-', '_');
 }
 
+bool has_main_layer(const GDALAlgorithmArg& argument) {
+  return argument.GetType() == GAAT_DATASET_LIST && (argument.GetDatasetType() & GDAL_OF_VECTOR) != 0;
+}
+
 QString metadata(const GDALAlgorithmArg& argument, const char* key) {
   const auto* values = argument.GetMetadataItem(key);
   return values != nullptr ? values->front().c_str() : "";
@@ -115,6 +126,9 @@ std::vector<Parameter> parameters_for(const GDALAlgorithm& command) {
           layer.toUpper() + kSelected, QObject::tr("Selected features only"), false));
     }
     parameters.push_back(std::move(parameter));
+    if (has_main_layer(*argument))
+      parameters.push_back(layers_parameter(*argument, kMore + parameter_name(*argument),
+                                            QObject::tr("More %1").arg(argument->GetName().c_str())));
   }
   std::ranges::stable_partition(parameters, [](const Parameter& parameter) {
     return !parameter->flags().testFlag(Qgis::ProcessingParameterFlag::Advanced);

@@ -17,4 +17,9 @@ QString metadata(const GDALAlgorithmArg& argument, const char* key);
 
 std::vector<std::unique_ptr<QgsProcessingParameterDefinition>> parameters_for(const GDALAlgorithm& command);
 
+/// Labels may be repeated, but a field picker needs one layer to follow. They get a parameter for that layer, and
+/// one for any others, whose name starts with kMore.
+bool has_main_layer(const GDALAlgorithmArg& argument);
+inline constexpr const char* kMore = "MORE_";
+
 }  // namespace fewmap

@@ -1,5 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(OpenMP REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 include(GoogleTest)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
@@ -7,7 +9,7 @@ add_executable(unit_tests ${sources})
 target_include_directories(unit_tests PRIVATE .)
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_definitions(unit_tests PRIVATE FEWMAP_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE fewmap_core fewmap_learn GTest::gmock_main OpenMP::OpenMP_CXX)
+target_link_libraries(unit_tests PRIVATE fewmap_core fewmap_learn Eigen3::Eigen nlohmann_json::nlohmann_json GTest::gmock_main OpenMP::OpenMP_CXX)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_executable(convolution_rate EXCLUDE_FROM_ALL bench/convolution_rate.cpp)
@@ -18,18 +20,19 @@ target_link_libraries(convolution_rate PRIVATE DNNL::dnnl)
 set(core ${PROJECT_SOURCE_DIR}/libcore)
 find_package(ICU REQUIRED COMPONENTS uc)
 add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/fuzz_readers.cpp)
-foreach(source IN ITEMS model/describe model/graph model/migration model/model model/safetensors engine/encoding engine/engine engine/kernels
+foreach(source IN ITEMS model/describe model/graph model/migration model/model model/probe model/transformer model/safetensors engine/encoding engine/engine engine/kernels
                         engine/loops engine/plan geo/files geo/text products/landsat products/planet products/product
                         products/sentinel2 products/stac radiometry/sensors)
   target_sources(fuzz_readers PRIVATE ${core}/${source}.cpp)
 endforeach()
+target_include_directories(fuzz_readers PRIVATE ${PROJECT_BINARY_DIR}/libcore/model/generated)
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 target_compile_options(fuzz_readers PRIVATE ${sanitizers} -O0 -g1 -D_GLIBCXX_ASSERTIONS)
 target_link_options(fuzz_readers PRIVATE ${sanitizers})
 target_link_libraries(fuzz_readers PRIVATE fewmap_core DNNL::dnnl ICU::uc OpenMP::OpenMP_CXX)
 
 # The installed commands are tested from outside. Trainings use every core, so these run one at a time.
-foreach(folder IN ITEMS geo products radiometry label_free prepare inference output training report jobs gdal_tools
+foreach(folder IN ITEMS geo products radiometry label_free prepare probe inference output training report jobs gdal_tools
                         bench/scorecard)
   list(APPEND folders ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
 endforeach()

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 from support.command import QUICK, fewmap
-from support.files import write
+from support.encoders import resnet18_stages, tiny_dinov2
+from support.files import write, write_marks
 from support.synthetic import developed, landscape
 
 
@@ -65,3 +66,21 @@ def change_model(place):
 def cover_map(place, cover_model):
     fewmap("segment", place.before, place.folder / "map.tif", "--model", cover_model)
     return place.folder / "map.tif"
+
+
+@pytest.fixture(scope="session")
+def encoders(place):
+    """The options that give a probe both kinds of encoder without a download."""
+    files = resnet18_stages(place.folder / "resnet.safetensors"), tiny_dinov2(place.folder / "dinov2.safetensors")
+    return "--encoder", files[0], "--encoder", files[1]
+
+
+@pytest.fixture(scope="session")
+def cover_probe(place, encoders):
+    """A probe from five marks of each class, and the map and log of the run that fitted it."""
+    probe = SimpleNamespace(model=place.folder / "probe.safetensors", map=place.folder / "probe.tif")
+    probe.marks = write_marks(place.folder / "marks.gpkg", place.classes, 5)
+    probe.chances = place.folder / "probe_chances.tif"
+    outputs = (probe.map, "--output-model", probe.model, "--probability", probe.chances)
+    probe.log = fewmap("segment", place.before, *outputs, "--labels", probe.marks, *encoders)
+    return probe

@@ -15,7 +15,7 @@ class AdaptCommand final : public Command {
                 "12,423,825; auto uses its translators too.") {
     TrainJob& train = job_.train;
     add_input("source", "Labelled image", &train.images.first).SetRequired();
-    add_input("labels", "Labels of the source", &train.train.labels, GDAL_OF_RASTER | GDAL_OF_VECTOR).SetRequired();
+    add_labels("Labels of the source", train.train).SetRequired();
     add_label_options(train.train.label_options, "labels", false);
     add_input("target", "Image from the other sensor", &job_.target).SetRequired();
     add_method_options(train.train, {"bifda"});

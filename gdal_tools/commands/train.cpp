@@ -11,8 +11,9 @@ class TrainCommand : public Command {
   using Command::Command;
 
   void add_training_options(Task task) {
-    add_input("labels", "Labels", &job_.train.labels, GDAL_OF_RASTER | GDAL_OF_VECTOR).SetRequired();
+    add_labels("Labels", job_.train).SetRequired();
     add_train_options(job_.train, task);
+    add_with(job_.images);
     add_model(GDAL_ARG_NAME_OUTPUT, "Trained model", &job_.output, true)
         .SetRequired()
         .SetMinCharCount(1)

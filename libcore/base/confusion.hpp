@@ -14,6 +14,10 @@ class Confusion {
  public:
   explicit Confusion(int classes) : classes_(classes), counts_(static_cast<std::size_t>(classes) * classes) {}
 
+  /// `counts` go row by row.
+  Confusion(int classes, std::vector<std::int64_t> counts) : classes_(classes), counts_(std::move(counts)) {}
+
+  void add(int reference, int mapped, std::int64_t pixels) { counts_[(reference * classes_) + mapped] += pixels; }
   /// Adds the pixels that have a class in both images, which cover one window.
   void add(const ClassImage& reference, const ClassImage& mapped) {
     for (std::size_t i = 0; i < reference.pixels(); ++i) {
@@ -26,6 +30,7 @@ class Confusion {
     for (std::size_t i = 0; i < counts_.size(); ++i) counts_[i] += other.counts_[i];
   }
 
+  [[nodiscard]] const std::vector<std::int64_t>& counts() const { return counts_; }
   [[nodiscard]] int classes() const { return classes_; }
   [[nodiscard]] std::int64_t count(int reference, int mapped) const {
     return counts_[(reference * classes_) + mapped];
@@ -42,9 +47,9 @@ class Confusion {
   [[nodiscard]] double recall(int k) const { return hits(k) / in_reference(k); }
   [[nodiscard]] double f1(int k) const { return 2 * hits(k) / (in_reference(k) + in_map(k)); }
   [[nodiscard]] double iou(int k) const { return hits(k) / (in_reference(k) + in_map(k) - hits(k)); }
-  /// Over the classes that occur in the reference, or unless `reference_only` in the map.
-  [[nodiscard]] double mean_iou(bool reference_only = false) const {
-    const auto counts = [&](int k) { return in_reference(k) > 0 || (!reference_only && in_map(k) > 0); };
+  /// Over the classes that occur in the reference or in the map.
+  [[nodiscard]] double mean_iou() const {
+    const auto counts = [&](int k) { return in_reference(k) > 0 || in_map(k) > 0; };
     return sum([&](int k) { return counts(k) ? iou(k) : 0; }) / sum(counts);
   }
   [[nodiscard]] double accuracy() const {

@@ -30,7 +30,7 @@ class Monitor {
   template <class... Args>
   void log(std::format_string<Args...> line, Args&&... args) const {
     const std::scoped_lock lock(sink_->mutex);
-    sink_->log(prefix_ + formatted(line, std::forward<Args>(args)...));
+    if (logs_) sink_->log(prefix_ + formatted(line, std::forward<Args>(args)...));
   }
 
   /// Reports the share of this task that is done. Throws Cancelled when asked to stop.
@@ -57,6 +57,13 @@ class Monitor {
     return child;
   }
 
+  /// A monitor that only reports progress and cancels.
+  [[nodiscard]] Monitor without_log() const {
+    Monitor child = *this;
+    child.logs_ = false;
+    return child;
+  }
+
   /// A monitor whose log lines start with `name`.
   [[nodiscard]] Monitor about(const std::string& name) const {
     Monitor child = *this;
@@ -77,6 +84,7 @@ class Monitor {
   std::string prefix_;
   double start_ = 0;
   double span_ = 1;
+  bool logs_ = true;
 };
 
 }  // namespace fewmap

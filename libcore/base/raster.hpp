@@ -86,6 +86,14 @@ inline bool has_any_data(const Image& image) {
   return std::ranges::any_of(image.values, [](float value) { return !std::isnan(value); });
 }
 
+/// Without data where `window` reaches outside the image.
+inline Image cropped(Image image, const Window& window) {
+  if (image.window == window) return image;
+  Image result(window, image.bands, kNoData);
+  result.paste(image);
+  return result;
+}
+
 inline Image select_bands(const Image& source, const std::vector<int>& positions) {
   Image image(source.window, static_cast<int>(positions.size()));
   float* out = image.values.data();

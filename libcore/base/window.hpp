@@ -27,6 +27,10 @@ struct Window {
   [[nodiscard]] Window enlarged(int factor) const {
     return {x * factor, y * factor, width * factor, height * factor};
   }
+  /// For a window whose edges are multiples of `factor`.
+  [[nodiscard]] Window reduced(int factor) const {
+    return {x / factor, y / factor, width / factor, height / factor};
+  }
   [[nodiscard]] bool contains(int column, int row) const {
     return column >= x && column < right() && row >= y && row < bottom();
   }
@@ -36,6 +40,12 @@ struct Window {
   [[nodiscard]] Window within(const Window& other) const {
     return between(std::max(x, other.x), std::max(y, other.y), std::min(right(), other.right()),
                    std::min(bottom(), other.bottom()));
+  }
+  /// The smallest window around both.
+  [[nodiscard]] Window joined(const Window& other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    return between(std::min(x, other.x), std::min(y, other.y), std::max(right(), other.right()),
+                   std::max(bottom(), other.bottom()));
   }
   /// The smallest window around this one whose edges are multiples of `step`.
   [[nodiscard]] Window aligned(int step) const {

@@ -217,7 +217,7 @@ Image Plan::run(const Dates& dates, memory& arena, const Observer& observer) {
     data.set_data_handle(static_cast<char*>(arena.get_data_handle()) + offset);
   for (std::size_t i = 0; i < inputs_.size(); ++i)
     inputs_[i].set_data_handle(const_cast<float*>(dates[i].values.data()));
-  Image scores(dates.front().window, kernels_.graph.nodes.back().channels);
+  Image scores(dates.front().window.reduced(scales_.back()), kernels_.graph.nodes.back().channels);
   nodes_.back().set_data_handle(scores.values.data());
   for (const Step& step : steps_) {
     step.run(step.arguments);

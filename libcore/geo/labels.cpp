@@ -37,6 +37,21 @@ void log_area(const PlacedLabels& area, const std::string& name, const Monitor& 
       size ? formatted(", {:.4g} ha", static_cast<double>(area.extent.area()) * size->x * size->y / 1e4) : "");
 }
 
+struct PlacedFile {
+  PlacedLabels labels;
+  std::vector<int> positions;
+
+  /// Ground that the file marks without a usable class becomes unlabelled.
+  void paint(Image& onto) const {
+    const Image own = labels.scene.read(onto.window);
+    for (std::size_t i = 0; i < own.pixels(); ++i) {
+      if (!has_data(own, i)) continue;
+      const int position = own.values[i] >= 0 ? positions[static_cast<std::size_t>(own.values[i])] : -1;
+      onto.values[i] = position < 0 ? kNoData : static_cast<float>(position);
+    }
+  }
+};
+
 }  // namespace
 
 ClassImage read_classes(const Scene& labels, const Window& window) {
@@ -81,7 +96,7 @@ void Labels::merge_classes(const Monitor& monitor) {
   for (LabelFile& file : files_) {
     for (FoundClass& item : file.classes) {
       if (by_colour) item = {.colour = item.colour, .count = item.count};
-      if (file.named_after_layer && files_.size() > 1) item.name = "labelled";
+      if (file.named_after_layer && files_.size() > 1 && !options_.file_is_class) item.name = "labelled";
       numbered_ &= item.code.has_value();
       total += static_cast<double>(item.count);
     }
@@ -215,29 +230,31 @@ std::vector<Mark> Labels::points(const Grid& grid) const {
   return found;
 }
 
-Scene Labels::on(std::size_t file, const Scene& image, const Grid& grid, const Monitor& monitor) const {
-  const PlacedLabels placed = files_[file].place(image, grid);
-  const PlacedLabels area = area_ ? area_->place(image, grid) : placed;
+Scene Labels::on(const std::vector<std::size_t>& files, const Scene& image, const Grid& grid,
+                 const Monitor& monitor) const {
+  std::vector<PlacedFile> placed;
+  placed.reserve(files.size());
+  for (const std::size_t file : files) placed.push_back({files_[file].place(image, grid), positions_[file]});
+  PlacedLabels area = area_ ? area_->place(image, grid) : placed.front().labels;
+  if (!area_) {
+    for (const PlacedFile& file : placed) area.extent = area.extent.joined(file.labels.extent);
+  }
   const Window filled = background_ >= 0 ? area.extent : Window{};
   if (!filled.empty()) log_area(area, classes_[background_].name, monitor);
 
-  Scene scene = placed.scene;
-  scene.name = files_[file].path;
-  scene.covers = [covers = scene.covers, filled](const Window& window) {
-    return !window.within(filled).empty() || covers(window);
+  Scene scene = placed.front().labels.scene;
+  scene.name = files_[files.front()].path;
+  scene.covers = [placed, filled](const Window& window) {
+    return !window.within(filled).empty() ||
+           std::ranges::any_of(placed, [&](const PlacedFile& file) { return file.labels.scene.covers(window); });
   };
-  scene.read = [read = scene.read, read_area = area_ ? area.scene.read : nullptr, filled,
-                positions = positions_[file], background = background_](const Window& window) {
-    Image labels = read(window);
-    Image fill(window, 1, kNoData);
-    if (const Window part = window.within(filled); !part.empty())
-      fill.paste(read_area ? read_area(part) : Image(part, 1, 0));
-    for (std::size_t i = 0; i < labels.pixels(); ++i) {
-      float& value = labels.values[i];
-      int position = value >= 0 ? positions[static_cast<std::size_t>(value)] : -1;
-      if (std::isnan(value) && has_data(fill, i)) position = background;
-      value = position < 0 ? kNoData : static_cast<float>(position);
-    }
+  scene.read = [placed, read_area = area_ ? area.scene.read : nullptr, filled,
+                background = background_](const Window& window) {
+    Image labels(window, 1, kNoData);
+    if (const Window inside = window.within(filled); !inside.empty())
+      labels.paste(read_area ? read_area(inside) : Image(inside, 1, 0));
+    for (float& value : labels.values) value = std::isnan(value) ? value : static_cast<float>(background);
+    for (const PlacedFile& file : placed) file.paint(labels);
     return labels;
   };
   return scene;

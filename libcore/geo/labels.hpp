@@ -11,6 +11,7 @@ struct LabelOptions {
   std::string labelled_area;  ///< Polygons within which `background` applies; by default the labels' extent.
   std::string changed;        ///< The class that means change.
   bool may_be_empty = false;
+  bool file_is_class = false;  ///< Layers without a class field are a class each, and not one together.
   bool are_maps = false;  ///< The files are maps: their codes always count, and so do classes they list but lack.
 };
 
@@ -38,8 +39,11 @@ class Labels {
   /// Uses the positions of `known`, and appends the classes it lacks.
   void match_to(std::vector<Class> known);
 
-  /// The labels of the `file`th path, drawn on `image`, as class positions on `grid`.
-  [[nodiscard]] Scene on(std::size_t file, const Scene& image, const Grid& grid, const Monitor& monitor) const;
+  /// The labels of the paths at these positions, drawn on `image`, as class positions on `grid`. Where they
+  /// overlap, the
+  /// later file wins.
+  [[nodiscard]] Scene on(const std::vector<std::size_t>& files, const Scene& image, const Grid& grid,
+                         const Monitor& monitor) const;
 
   [[nodiscard]] bool are_points() const {
     return background_ < 0 &&

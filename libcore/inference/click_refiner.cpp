@@ -9,6 +9,8 @@
 #include "geo/warp.hpp"
 #include "inference/predict.hpp"
 #include "inference/runtime.hpp"
+#include "model/validation.hpp"
+#include "probe/fit.hpp"
 
 namespace fewmap {
 namespace {
@@ -17,6 +19,9 @@ namespace {
 constexpr int kCropSquares = 32;
 constexpr std::size_t kMaxClickedCrops = 256;
 constexpr int kOtherCrops = 12;
+/// A probe learns from this many of the latest clicks in about a second.
+constexpr std::size_t kMaxProbeClicks = 2000;
+constexpr std::string_view kNoClickOnData = "--retrain needs a click on ground that has data.";
 constexpr std::size_t kKeptBytes = std::size_t{512} << 20U;
 
 }  // namespace
@@ -26,8 +31,8 @@ ClickRefiner::ClickRefiner(Model model, Prepared prepared, const RunOptions& run
       prepared_(std::move(prepared)),
       run_(run),
       monitor_(monitor),
-      square_(click_square(model_.graph)),
-      plain_(predicted(prepared_.dates, {model_, make_network(model_, run, monitor)}, run.tile_size, monitor)),
+      square_(click_square(model_)),
+      plain_(predicted(prepared_.dates, make_predictor(model_, run, monitor), run.tile_size, monitor)),
       cached_(BlockCache(kKeptBytes, plain_.band_count()).cached(plain_)),
       click_network_(
           cpu_network(model_.auxiliaries.contains(kClicks) ? model_.auxiliary(kClicks) : new_click_network(0),
@@ -96,6 +101,33 @@ Scene ClickRefiner::corrected(const Scene& plain) const {
 }
 
 Model ClickRefiner::retrained(std::uint64_t seed) const {
+  return model_.probe ? updated_probe(seed) : tuned_network(seed);
+}
+
+Model ClickRefiner::updated_probe(std::uint64_t seed) const {
+  const Window extent = plain_.grid.window();
+  const TrainingSet set{.extents = {extent}, .read = [&](int /*scene*/, const Window& window) {
+                          return read_dates(prepared_.dates, window);
+                        }};
+  // Of two clicks on one pixel, the later wins.
+  std::map<std::pair<int, int>, int> clicks;
+  for (const auto& influence : std::span(influences_).last(std::min(influences_.size(), kMaxProbeClicks))) {
+    const Click click = on_network_grid(influence->click);
+    if (has_any_data(set.read(0, {click.x, click.y, 1, 1}).front())) clicks[{click.x, click.y}] = click.label;
+  }
+  if (clicks.empty()) fail(kNoClickOnData);
+  std::vector<LabelledPixel> labels;
+  labels.reserve(clicks.size());
+  for (const auto& [place, label] : clicks) labels.push_back({{0, place.first, place.second}, label});
+  Model model = model_;
+  const FeatureSample sample =
+      sample_features(model, make_encoders(model, run_, {}), set, labels, {.steps = 1, .seed = seed}, monitor_);
+  update_probe(model, sample, monitor_);
+  forget_validation(model);
+  return model;
+}
+
+Model ClickRefiner::tuned_network(std::uint64_t seed) const {
   const int alignment = model_.graph.alignment();
   const int side = round_up(kCropSquares * square_, alignment);
   std::vector<Click> clicks;
@@ -116,7 +148,7 @@ Model ClickRefiner::retrained(std::uint64_t seed) const {
     add_crop(click.x, click.y);
   if (std::ranges::all_of(
           crops, [](const ClickedCrop& crop) { return std::ranges::min(crop.clicks.values) == kUnlabelled; })) {
-    fail("--retrain needs a click on ground that has data.");
+    fail(kNoClickOnData);
   }
   Random random(seed);
   for (int i = 0; i < kOtherCrops; ++i) {

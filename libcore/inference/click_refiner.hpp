@@ -21,7 +21,7 @@ class ClickRefiner {
   /// The same, from blocks that are kept: slower at first, and far faster after a click.
   [[nodiscard]] Scene live_scores() const { return corrected(cached_); }
 
-  /// The model after DISCA on the clicks.
+  /// The model after learning from the clicks: by DISCA, or for a probe by an update of its heads.
   [[nodiscard]] Model retrained(std::uint64_t seed) const;
 
  private:
@@ -31,6 +31,8 @@ class ClickRefiner {
   };
   using Influences = std::vector<std::shared_ptr<const Influence>>;
 
+  [[nodiscard]] Model tuned_network(std::uint64_t seed) const;
+  [[nodiscard]] Model updated_probe(std::uint64_t seed) const;
   [[nodiscard]] Scene corrected(const Scene& plain) const;
   [[nodiscard]] Click on_network_grid(const Click& click) const;
   [[nodiscard]] Influence influence_of(const Click& click) const;

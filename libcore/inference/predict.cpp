@@ -14,9 +14,10 @@ Scene predicted(const std::vector<Scene>& dates, const Predictor& predictor, int
   scores.bands.assign(predictor.outputs(), {});
   scores.read = [dates, predictor, tile_size, monitor, blank = scores](const Window& window) {
     const auto predict = [&](const Window& tile) {
-      monitor.check();
-      return predictor.scores(tile, blank.grid.window(),
-                              [&](const Window& context) { return read_dates(dates, context); });
+      return predictor.scores(tile, blank.grid.window(), [&](const Window& context) {
+        monitor.check();
+        return read_dates(dates, context);
+      });
     };
     // A resampler asks for a few pixels more than a tile, which must not cost a row of slivers.
     const auto share = [&](int length) {

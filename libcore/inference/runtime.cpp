@@ -2,8 +2,10 @@
 
 #include <dlfcn.h>
 
+#include "engine/cpu_transformer.hpp"
 #include "engine/engine.hpp"
 #include "geo/files.hpp"
+#include "probe/probe_predictor.hpp"
 
 namespace fewmap {
 namespace {
@@ -60,6 +62,30 @@ Network make_network(const Model& model, const RunOptions& options, const Monito
       "Running on the {} in {}{}", on_gpu ? "GPU" : "CPU", kPrecisions[static_cast<int>(precision)],
       precision == Precision::int8 && !model.quantisation.passed ? ", which did not pass this model's check" : "");
   return network;
+}
+
+Encoders make_encoders(const Model& model, const RunOptions& options, const Monitor& monitor) {
+  const Probe& probe = probe_of(model);
+  const bool on_gpu = uses_cuda(options);
+  Encoders encoders;
+  for (const Graph& graph : probe.stages) {
+    Model stage;
+    stage.graph = graph;
+    for (const auto& [name, shape] : graph.tensor_shapes()) stage.weights[name] = model.weights.at(name);
+    encoders.stages.push_back(on_gpu ? learner().network(stage, Device::cuda, Precision::fp32)
+                                     : cpu_network(stage, Precision::fp32));
+  }
+  if (probe.has_tokens()) {
+    encoders.transformer = on_gpu ? learner().transformer(probe.transformer, model.weights, Device::cuda)
+                                  : cpu_transformer(probe.transformer, model.weights);
+  }
+  monitor.log("Running on the {} in fp32", on_gpu ? "GPU" : "CPU");
+  return encoders;
+}
+
+Predictor make_predictor(const Model& model, const RunOptions& options, const Monitor& monitor) {
+  if (model.probe) return probe_predictor(model, make_encoders(model, options, monitor));
+  return {model, make_network(model, options, monitor)};
 }
 
 }  // namespace fewmap

@@ -2,6 +2,7 @@
 
 #include "inference/run_options.hpp"
 #include "learn/learner.hpp"
+#include "probe/features.hpp"
 
 /// Which library runs a network, and on what.
 namespace fewmap {
@@ -18,5 +19,9 @@ TrainConfig config_for(const RunOptions& options);
 
 /// oneDNN on a CPU, LibTorch on a GPU.
 Network make_network(const Model& model, const RunOptions& options, const Monitor& monitor);
+/// The same for a probe's encoders, which always run in fp32.
+Encoders make_encoders(const Model& model, const RunOptions& options, const Monitor& monitor);
+/// For a model of either kind.
+Predictor make_predictor(const Model& model, const RunOptions& options, const Monitor& monitor);
 
 }  // namespace fewmap

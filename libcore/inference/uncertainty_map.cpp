@@ -24,10 +24,13 @@ Image entropy(const Image& scores) {
 
 Predictor uncertainty_of(const Model& model, const std::string& name, const std::string& method,
                          const RunOptions& run, const Monitor& monitor) {
-  if (method == "entropy") {
-    return {model,
-            [network = make_network(model, run, monitor)](const Dates& dates) { return entropy(network(dates)); },
-            1};
+  if (method == "entropy" || model.probe) {
+    if (method != "entropy")
+      monitor.log("{} needs a trained network and this model is a probe, so entropy is used", method);
+    return {1, [predictor = make_predictor(model, run, monitor)](const Window& window, const Window& extent,
+                                                                 const Predictor::Read& read) {
+              return entropy(predictor.scores(window, extent, read));
+            }};
   }
   if (method == "confidnet") {
     if (!model.auxiliaries.contains(kConfidence))

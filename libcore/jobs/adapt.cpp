@@ -6,6 +6,7 @@
 #include "prepare/prepare.hpp"
 #include "radiometry/band_matching.hpp"
 #include "report/training_report.hpp"
+#include "report/training_summary.hpp"
 #include "training/adaptation.hpp"
 #include "training/schedule.hpp"
 
@@ -147,17 +148,19 @@ void run(const AdaptJob& job, const Monitor& monitor) {
   const TrainJob& train = job.train;
   if (job.source_weight + job.target_weight <= 0) fail("--source-weight and --target-weight cannot both be 0.");
   const CacheLimit cache(4 * kCacheBytes);
-  std::vector<Item> sources = pair_up(inputs_of(train.images, {{Role::labels, train.train.labels}}));
+  std::vector<Item> sources = pair_up(inputs_of(train.images, label_inputs(train.train)));
   const std::vector<Item> targets = pair_up({{Role::subject, job.target}});
   std::vector<Item> all = sources;
   all.insert(all.end(), targets.begin(), targets.end());
   check_training_files(train, all);
-  if (const auto dropped = std::erase_if(sources, [](const Item& item) { return item.file(Role::labels).empty(); });
+  if (const auto dropped =
+          std::erase_if(sources, [](const Item& item) { return item.files_of(Role::labels).empty(); });
       dropped > 0) {
     monitor.log("{} source images have no labels and are left out", dropped);
   }
   const MatchedInputs matched = match_inputs(job, sources, targets, monitor);
   TrainingData source(train.images, train.train, matched.source.prepare, sources, std::nullopt, monitor);
+  source.ready_network();
   source.model.history.progress = 0;
   source.model.history.seed = train.train.seed;
   Adaptation adaptation(source, matched.targets, job.target, train.train, monitor);
@@ -173,7 +176,9 @@ void run(const AdaptJob& job, const Monitor& monitor) {
   model.set_auxiliary(kToTarget, adaptation.networks().to_target);
   post_train(model, set, whole, monitor.subtask(kTrainingProgress, 1));
   save_file(train.output, encode_model(model));
-  if (!train.train.report.empty()) save_file(train.train.report, training_report(model, set, whole.engine(model)));
+  log_summary(model, std::nullopt, monitor);
+  if (!train.train.report.empty())
+    save_file(train.train.report, training_report(model, set, {model, whole.engine(model)}));
 }
 
 }  // namespace fewmap

@@ -5,6 +5,7 @@
 #include "geo/raster_file.hpp"
 #include "output/folders.hpp"
 #include "output/streaming.hpp"
+#include "radiometry/sensors.hpp"
 #include "report/page.hpp"
 
 namespace fewmap {
@@ -148,9 +149,9 @@ Assessment evaluate(const EvaluateJob& job, const Monitor& monitor) {
     const auto miniature =
         !job.report.empty() && i < kMaxPictureRows ? std::make_unique<Miniature>(file.grid, classes) : nullptr;
     const auto share = 1.0 / static_cast<double>(items.size());
-    count(maps.on(i, file, file.grid, monitor),
-          reference.on(std::min(i, reference_files.size() - 1), file, file.grid, monitor), result, miniature.get(),
-          monitor.subtask(share * static_cast<double>(i), share * static_cast<double>(i + 1)));
+    count(maps.on({i}, file, file.grid, monitor),
+          reference.on({std::min(i, reference_files.size() - 1)}, file, file.grid, monitor), result,
+          miniature.get(), monitor.subtask(share * static_cast<double>(i), share * static_cast<double>(i + 1)));
     if (miniature) rows.push_back(pictures_of(job, items[i], *miniature, result.is_sample, monitor));
   }
   if (result.confusion.total() == 0) fail("No label in {} lies on mapped ground of {}.", job.reference, job.map);

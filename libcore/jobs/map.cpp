@@ -9,13 +9,15 @@ namespace fewmap {
 namespace {
 
 std::vector<std::string> files_read(const MapJob& job, const TrainOptions& train) {
-  std::vector<std::string> files{train.labels, train.from_model, train.label_options.labelled_area,
-                                 job.prepare.read.mask};
-  if (is_folder(train.labels)) std::ranges::copy(list_folder(train.labels), std::back_inserter(files));
+  std::vector<std::string> files{train.from_model, train.label_options.labelled_area, job.prepare.read.mask};
+  for (const std::string& labels : train.labels) {
+    files.push_back(labels);
+    if (is_folder(labels)) std::ranges::copy(list_folder(labels), std::back_inserter(files));
+  }
   return files;
 }
 
-Model train(const MapJob& job, const NewModel& model, const Item& first, const Monitor& monitor) {
+Trained train(const MapJob& job, const NewModel& model, const Item& first, const Monitor& monitor) {
   // An output that cannot be written must fail now, and not after the training.
   const MapFiles files = map_files(job.output, first);
   const StagedFile probe(files.map);
@@ -36,12 +38,19 @@ void run(const MapJob& job, const Monitor& monitor) {
     check_map_files(job.output, items, {}, {model_file(job), job.prepare.read.mask}, monitor);
   }
   if (items.empty()) return;
-  const double training_share = training != nullptr ? 0.95 : 0;
-  Mapper mapper(job,
-                training != nullptr ? train(job, *training, items.front(), monitor.subtask(0, training_share))
-                                    : saved_model(job),
-                model_file(job));
-  mapper.load_network(monitor);
+  double training_share = training != nullptr ? 0.95 : 0;
+  std::optional<Predictor> predictor;
+  std::optional<Model> model;
+  if (training != nullptr) {
+    Trained trained = train(job, *training, items.front(), monitor.subtask(0, training_share));
+    model = std::move(trained.model);
+    predictor = std::move(trained.predictor);
+    if (predictor) training_share *= kProbeProgress;
+  } else {
+    model = saved_model(job);
+  }
+  Mapper mapper(job, std::move(model), model_file(job));
+  predictor ? mapper.use(*predictor) : mapper.load_network(monitor);
   run_items(items, monitor.subtask(training_share, 1),
             [&](const Item& item, const Monitor& own) { mapper.map(item, own); });
 }

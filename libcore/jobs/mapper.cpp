@@ -5,6 +5,7 @@
 #include "inference/model_files.hpp"
 #include "inference/predict.hpp"
 #include "inference/runtime.hpp"
+#include "prepare/stack.hpp"
 
 namespace fewmap {
 
@@ -37,14 +38,13 @@ Mapper::Mapper(const MapJob& job, std::optional<Model> model, std::string model_
       cache_(kCacheBytes * (model_ ? 1 : 2)) {}
 
 void Mapper::load_network(const Monitor& monitor) {
-  if (model_) predictor_.emplace(*model_, make_network(*model_, job_.run, monitor));
+  if (model_) predictor_ = make_predictor(*model_, job_.run, monitor);
 }
 
 Prepared Mapper::prepare(const Item& item, const Estimates& known, const Monitor& monitor) const {
-  const std::vector<Scene> dates =
-      open_dates(item.images(), model_ ? model_->bands : std::vector<Band>(), job_.prepare, monitor);
-  return model_ ? prepare_for(*model_, dates, job_.prepare, monitor, known)
-                : prepare_label_free(dates, job_.prepare, monitor, known);
+  if (model_) return prepare_inputs(*model_, item.images(), job_.prepare, monitor, known);
+  if (!job_.images.with.empty()) fail("--with adds to what is learnt from labels, and needs --labels or --model.");
+  return prepare_label_free(open_dates(item.images(), {}, job_.prepare, monitor), job_.prepare, monitor, known);
 }
 
 Scene Mapper::scores(const Prepared& prepared, const Monitor& monitor) const {

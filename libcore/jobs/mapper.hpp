@@ -24,6 +24,8 @@ class Mapper {
   [[nodiscard]] int tile_size() const { return tile_size_; }
   /// Gets the network ready, which scores() needs.
   void load_network(const Monitor& monitor);
+  /// The same, with one that is ready.
+  void use(const Predictor& predictor) { predictor_ = predictor; }
   [[nodiscard]] Prepared prepare(const Item& item, const Estimates& known, const Monitor& monitor) const;
   /// On the output's grid and within its area.
   [[nodiscard]] Scene scores(const Prepared& prepared, const Monitor& monitor) const;

@@ -10,7 +10,7 @@
 #include "inference/uncertainty_map.hpp"
 #include "output/folders.hpp"
 #include "output/streaming.hpp"
-#include "prepare/prepare.hpp"
+#include "prepare/stack.hpp"
 
 namespace fewmap {
 namespace {
@@ -102,19 +102,20 @@ void suggest(const SuggestJob& job, const Item& item, const Scene& uncertainty, 
 
 }  // namespace
 
-void run(const SuggestJob& job, const Monitor& monitor) {
+void run(const SuggestJob& asked, const Monitor& monitor) {
+  SuggestJob job = asked;
   std::vector<Item> items = pair_up(inputs_of(job.images));
   check_items(
       items, [&](const Item& item) { return files_for(job, item); }, {job.model, job.prepare.read.mask}, job.output,
       monitor);
   const Model model = load_model(job.model, job.images.task());
   const Predictor predictor = uncertainty_of(model, job.model, job.method, job.run, monitor);
+  if (model.probe) job.method = "entropy";
   // The other methods hold several times the memory for each pixel.
   const int tile_size = job.run.tile_size / (job.method == "entropy" ? 1 : 2);
   const CacheLimit cache(kCacheBytes);
   run_items(items, monitor, [&](const Item& item, const Monitor& own) {
-    const Prepared prepared =
-        prepare_for(model, open_dates(item.images(), model.bands, job.prepare, own), job.prepare, own);
+    const Prepared prepared = prepare_inputs(model, item.images(), job.prepare, own);
     const Scene uncertainty =
         warped(predicted(prepared.dates, predictor, tile_size, own), prepared.output, Resampling::bilinear);
     suggest(job, item, within_area(uncertainty, job.output, own), tile_size, own);

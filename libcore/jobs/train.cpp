@@ -6,6 +6,8 @@
 #include "inference/runtime.hpp"
 #include "output/streaming.hpp"
 #include "report/training_report.hpp"
+#include "report/training_summary.hpp"
+#include "training/probe_training.hpp"
 #include "training/schedule.hpp"
 #include "training/training_data.hpp"
 
@@ -20,11 +22,34 @@ double mapping_time(const TrainingSet& set, const Model& model, Precision precis
   return pixels * model.graph.flop_per_pixel() / (flop_per_thread * ThreadBudget::current());
 }
 
+void train_network(const TrainJob& job, TrainingData& data, const std::string& checkpoint,
+                   std::chrono::steady_clock::time_point started, const Monitor& monitor) {
+  data.ready_network();
+  const double reserve = job.then_map ? mapping_time(data.set, data.model, config_for(job.run).precision) : 0;
+  TrainConfig config =
+      plan_training(job.train, job.run, data.model, started, usual_time_limit(data.set), reserve, monitor);
+  config.stops_early = true;
+  if (!checkpoint.empty())
+    config.checkpoint = [&](const Model& state) { save_file(checkpoint, encode_model(state)); };
+  const TrainConfig main = before_post_training(config);
+  data.model = learner().train(data.model, data.set, main, monitor.subtask(0, 0.96));
+  // A training that stopped early does not hand its time on.
+  config.deadline -=
+      std::max(main.deadline - std::chrono::steady_clock::now(), std::chrono::steady_clock::duration::zero());
+  if (config.checkpoint) {
+    Model almost = data.model;
+    almost.history.progress = 0.95;
+    config.checkpoint(almost);
+  }
+  post_train(data.model, data.set, config, monitor.subtask(0.96, 1));
+}
+
 }  // namespace
 
 void check_training_files(const TrainJob& job, const std::vector<Item>& items) {
-  std::vector<std::string> inputs{job.train.from_model, job.train.encoder, job.train.label_options.labelled_area,
+  std::vector<std::string> inputs{job.train.from_model, job.train.label_options.labelled_area,
                                   job.prepare.read.mask};
+  inputs.insert(inputs.end(), job.train.encoders.begin(), job.train.encoders.end());
   for (const Item& item : items) std::ranges::copy(item.paths(), std::back_inserter(inputs));
   check_outputs({job.output, job.train.report}, inputs, job.overwrite);
   check_outputs({job.output.empty() ? "" : job.output + ".checkpoint"}, inputs, true);
@@ -33,11 +58,11 @@ void check_training_files(const TrainJob& job, const std::vector<Item>& items) {
   }
 }
 
-Model run(const TrainJob& job, const Monitor& monitor) {
+Trained run(const TrainJob& job, const Monitor& monitor) {
   const auto started = std::chrono::steady_clock::now();
   const CacheLimit cache(4 * kCacheBytes);
 
-  const std::vector<Item> items = pair_up(inputs_of(job.images, {{Role::labels, job.train.labels}}));
+  const std::vector<Item> items = pair_up(inputs_of(job.images, label_inputs(job.train)));
   check_training_files(job, items);
 
   const std::string checkpoint = job.output.empty() ? "" : job.output + ".checkpoint";
@@ -57,25 +82,27 @@ Model run(const TrainJob& job, const Monitor& monitor) {
   } else {
     history.progress = 0;
   }
-  const double reserve = job.then_map ? mapping_time(data.set, data.model, config_for(job.run).precision) : 0;
-  TrainConfig config =
-      plan_training(job.train, job.run, data.model, started, usual_time_limit(data.set), reserve, monitor);
-  if (!checkpoint.empty())
-    config.checkpoint = [&](const Model& state) { save_file(checkpoint, encode_model(state)); };
-  Model model = learner().train(data.model, data.set, before_post_training(config), monitor.subtask(0, 0.96));
-  if (config.checkpoint) {
-    Model almost = model;
-    almost.history.progress = 0.95;
-    config.checkpoint(almost);
+  std::optional<Predictor> predictor;
+  std::optional<int> weakest;
+  if (wants_probe(data, job.train)) {
+    const FittedProbe fitted =
+        train_probe(data, job.train, job.run, started, monitor.subtask(0, job.then_map ? kProbeProgress : 1));
+    predictor = fitted.predictor;
+    weakest = fitted.weakest;
+  } else {
+    train_network(job, data, checkpoint, started, monitor);
   }
-  post_train(model, data.set, config, monitor.subtask(0.96, 1));
+  const Model& model = data.model;
   if (!job.output.empty()) {
     save_file(job.output, encode_model(model));
     VSIUnlink(checkpoint.c_str());
   }
+  log_summary(model, weakest, monitor);
   if (!job.train.report.empty())
-    save_file(job.train.report, training_report(model, data.set, config.engine(model)));
-  return model;
+    save_file(job.train.report,
+              training_report(model, data.set,
+                              predictor ? *predictor : Predictor(model, config_for(job.run).engine(model))));
+  return {std::move(data.model), predictor};
 }
 
 }  // namespace fewmap

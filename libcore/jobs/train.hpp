@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inference/run_options.hpp"
+#include "model/network.hpp"
 #include "output/folders.hpp"
 #include "training/train_options.hpp"
 
@@ -20,7 +21,16 @@ struct TrainJob {
 /// Refuses outputs that clash or cannot be written, now and not after the training.
 void check_training_files(const TrainJob& job, const std::vector<Item>& items);
 
-/// While it runs, `output` + ".checkpoint" holds the state from which `resume` goes on.
-Model run(const TrainJob& job, const Monitor& monitor);
+/// How far a probe's fit moves the progress bar when a map follows, which on a large scene takes far longer.
+inline constexpr double kProbeProgress = 0.4;
+
+struct Trained {
+  Model model;
+  /// A probe's, which has the features of the training imagery at hand.
+  std::optional<Predictor> predictor;
+};
+
+/// While a network trains, `output` + ".checkpoint" holds the state from which `resume` goes on.
+Trained run(const TrainJob& job, const Monitor& monitor);
 
 }  // namespace fewmap

@@ -42,7 +42,7 @@ class Pairs {
         classes = map.classes();
       }
       if (role == Role::change_map) map.as_change();
-      layers.push_back(map.on(0, file, file.grid.cropped(shared), monitor));
+      layers.push_back(map.on({0}, file, file.grid.cropped(shared), monitor));
     }
     scene = stacked(layers);
     scene.bands.resize(1);

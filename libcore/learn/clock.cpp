@@ -10,6 +10,7 @@ double seconds(TrainingClock::Time::duration span) { return std::chrono::duratio
 }  // namespace
 
 double TrainingClock::progress() const {
+  if (stopped_) return 1;
   if (config_.steps > 0)
     return first_progress_ + (static_cast<double>(steps_) / static_cast<double>(config_.steps));
   const double available = seconds(config_.deadline - started_ - reserved_);

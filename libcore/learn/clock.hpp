@@ -20,6 +20,9 @@ class TrainingClock {
       : config_(config), first_progress_(start.progress), first_step_(start.steps) {}
 
   void count_step() { ++steps_; }
+  /// Ends the run now.
+  void stop() { stopped_ = true; }
+  [[nodiscard]] bool stopped() const { return stopped_; }
   /// Keeps this much time free at the end, for the last validation.
   void reserve(Time::duration span) { reserved_ = span; }
 
@@ -40,6 +43,7 @@ class TrainingClock {
   std::int64_t steps_ = 0;
   Time::time_point started_ = Time::now();
   Time::duration reserved_{};
+  bool stopped_ = false;
 };
 
 /// The share of the full learning rate at this point of the run: a short warm-up, then polynomial decay.

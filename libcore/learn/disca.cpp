@@ -4,6 +4,7 @@
 #include "learn/adamw.hpp"
 #include "learn/losses.hpp"
 #include "learn/methods.hpp"
+#include "model/validation.hpp"
 
 namespace fewmap {
 namespace {
@@ -56,7 +57,7 @@ Model learn_clicks(const Model& model, const std::vector<ClickedCrop>& crops, co
   });
   Model result = with_state(model, graph.state());
   result.quantisation = {};
-  result.history.validation.clear();
+  forget_validation(result);
   return result;
 }
 

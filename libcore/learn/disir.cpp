@@ -72,7 +72,7 @@ std::vector<Example> simulate_all(const Model& model, const TrainingSet& set, co
   std::vector<Example> examples;
   repeat(config, monitor, "Simulating clicks", [&](double /*done*/) {
     for (const Sample& sample : draw_samples(source, 1, kConfusing, random)) {
-      for (Example& example : simulate(sample, network, click_square(model.graph), random)) {
+      for (Example& example : simulate(sample, network, click_square(model), random)) {
         (examples.size() < kMaxExamples ? examples.emplace_back() : examples[random.engine() % kMaxExamples]) =
             std::move(example);
       }

@@ -55,6 +55,7 @@ const fewmap::Learner* fewmap_learner() {
   using namespace fewmap;
   static constexpr Learner kLearner{guarded<train>,
                                     torch_network,
+                                    torch_transformer,
                                     has_cuda,
                                     guarded<train_clicks>,
                                     guarded<train_confidence>,

@@ -38,6 +38,7 @@ struct TrainConfig {
   std::uint64_t seed = 0;
   bool pretrained = false;    ///< The first layers are already useful, and stay as they are.
   bool colour_shift = false;  ///< The imagery to be mapped has other colours than the labelled imagery.
+  bool stops_early = false;   ///< A timed run ends when its validation score has settled.
   Device device = Device::automatic;
   Precision precision = Precision::automatic;
   /// Makes the device's fastest network, for validation and pseudo-labels.
@@ -78,6 +79,8 @@ struct Learner {
   Model (*train)(const Model& start, const TrainingSet& set, const TrainConfig& config, const Monitor& monitor);
   /// The model's network on LibTorch.
   Network (*network)(const Model& model, Device device, Precision precision);
+  /// A transformer on LibTorch, in fp32.
+  Network (*transformer)(const Transformer& transformer, const Weights& weights, Device device);
   bool (*has_cuda)();
   /// Each gives the network for one of a trained model's auxiliary networks.
   Model (*train_clicks)(const Model& model, const TrainingSet& set, const TrainConfig& config,

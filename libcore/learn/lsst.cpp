@@ -41,6 +41,7 @@ void train_lsst(Trainer& trainer) {
   const Augmentation strong = hyperparameters::with_cutout(trainer.sampler.augmentations.strong);
   PseudoLabeller labeller(trainer);
   for (const Stage& stage : trainer.clock().rounds(kTeacherShare, 1)) {
+    if (trainer.clock().stopped()) break;
     const CellScorer teacher = cell_scorer(trainer.best(), trainer.set, trainer.config);
     const std::vector<Cell> cells = labeller.label(
         kLabellingShare, 1, [&](const Cell& cell) { return linear_sampling(teacher(cell), kRatio); });

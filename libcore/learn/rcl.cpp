@@ -108,6 +108,7 @@ void train_rcl(Trainer& trainer) {
   const Augmentation strong = hyperparameters::with_cutout(trainer.sampler.augmentations.strong);
   PseudoLabeller labeller(trainer);
   for (const Stage& stage : trainer.clock().rounds(kTeacherShare, 1)) {
+    if (trainer.clock().stopped()) break;
     const auto halves = label_and_rank(trainer, labeller, checkpoints);
     const LabelLayer reliable = trainer.sampler.layer_of(halves[0]);
     const LabelLayer unreliable = trainer.sampler.layer_of(halves[1]);

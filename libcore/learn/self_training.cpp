@@ -28,6 +28,7 @@ bool train_self(Trainer& trainer) {
   const std::vector<Stage> rounds = trainer.clock().rounds(teacher_share, kRounds);
   PseudoLabeller labeller(trainer);
   for (const Stage& stage : rounds) {
+    if (trainer.clock().stopped()) break;
     const CellScorer teacher = cell_scorer(trainer.snapshot(), trainer.set, trainer.config);
     const std::vector<Cell> cells = labeller.label(kLabellingShare / static_cast<double>(rounds.size()), 1,
                                                    [&](const Cell& cell) { return best_classes(teacher(cell)); });

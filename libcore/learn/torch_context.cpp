@@ -58,7 +58,8 @@ Network TorchContext::network(const std::function<at::Tensor(const at::Tensor&)>
     std::vector<const Image*> images;
     for (const Image& date : dates) images.push_back(&date);
     const at::Tensor result = function(context.batch(images))[0].permute({1, 2, 0}).contiguous();
-    Image values(dates.front().window, static_cast<int>(result.size(2)));
+    const Window& window = dates.front().window;
+    Image values(window.reduced(window.width / static_cast<int>(result.size(1))), static_cast<int>(result.size(2)));
     at::from_blob(values.values.data(), result.sizes(), at::kFloat).copy_(result);
     return values;
   };

@@ -44,5 +44,6 @@ class TorchGraph {
 Model with_state(Model model, const TorchGraph::State& state);
 
 Network torch_network(const Model& model, Device device, Precision precision);
+Network torch_transformer(const Transformer& transformer, const Weights& weights, Device device);
 
 }  // namespace fewmap

@@ -67,6 +67,10 @@ void Trainer::validate(const std::string& stage) {
   if (model.history.progress < 1 && config.checkpoint) config.checkpoint(model);
   validator_.offer(std::move(model), score);
   clock_.reserve(TrainingClock::Time::now() - began);
+  if (config.stops_early && config.steps == 0 && clock_.progress() < 1 && has_settled(curve_)) {
+    monitor.log("The validation score has settled, so training stops with {}", clock_.time_left());
+    clock_.stop();
+  }
 }
 
 Model Trainer::snapshot() const {

@@ -1,13 +1,21 @@
 #include "learn/validator.hpp"
 
-#include "base/confusion.hpp"
+#include <span>
+
 #include "base/parallel.hpp"
+#include "model/validation.hpp"
 
 namespace fewmap {
 namespace {
 
 /// Validation ground is small, so a later snapshot wins unless it scores this much less.
 constexpr double kScoreNoise = 0.02;
+/// Four validations span about a third of a run. A score that moves by less than 0.3 points in that time gains less
+/// from the rest than another seed would change.
+constexpr std::size_t kSettlingPoints = 4;
+constexpr double kSettledRange = 0.003;
+/// A network that still maps one class everywhere has a steady score too, of at most a half.
+constexpr double kLeastSettledScore = 0.6;
 
 }  // namespace
 
@@ -31,14 +39,15 @@ std::optional<double> Validator::score(Model& model) {
     const std::scoped_lock lock(mutex);
     all.add(set_.validation[i].labels, mapped);
   });
-  const bool by_change = model.task == Task::change && all.in_reference(1) > 0;
-  // One pixel of a class that so little ground happens to lack must not count as a whole class lost.
-  const double mean_iou = all.mean_iou(true);
-  const double score = by_change ? all.iou(1) : mean_iou;
-  model.history.validation = {{"accuracy", all.accuracy()}, {"miou", mean_iou}};
-  if (by_change) model.history.validation.insert({{"iou", all.iou(1)}, {"f1", all.f1(1)}});
-  verdict_ = formatted(", validation {} {:.1f}", by_change ? "IoU" : "mIoU", 100 * score);
-  return score;
+  record_validation(model, all);
+  verdict_ = ", validation " + validation_figure(model.history);
+  return validation_score(model.history);
+}
+
+bool has_settled(const std::vector<CurvePoint>& curve) {
+  if (curve.size() < kSettlingPoints) return false;
+  const auto [low, high] = std::ranges::minmax(std::span(curve).last(kSettlingPoints), {}, &CurvePoint::score);
+  return low.score >= kLeastSettledScore && high.score - low.score < kSettledRange;
 }
 
 void Validator::offer(Model model, std::optional<double> score) {

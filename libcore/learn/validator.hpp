@@ -11,6 +11,9 @@ using CellScorer = std::function<Image(const Cell&)>;
 /// `set` must outlive it.
 CellScorer cell_scorer(Model model, const TrainingSet& set, const TrainConfig& config);
 
+/// Whether the latest validation scores show that more training gains nothing.
+bool has_settled(const std::vector<CurvePoint>& curve);
+
 /// Scores snapshots on the validation cells, and keeps the best.
 class Validator {
  public:

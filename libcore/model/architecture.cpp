@@ -37,6 +37,11 @@ class Builder {
     return graph_;
   }
 
+  std::vector<Graph> first_stages() {
+    const Pyramid pyramid = encoder(3);
+    return {graph_.between(0, pyramid[1].front()), graph_.between(pyramid[1].front(), pyramid[2].front())};
+  }
+
  private:
   int add(Node node, Layer layer = Layer::other) {
     node.layer = layer;
@@ -94,6 +99,10 @@ class Builder {
 
 Graph build_graph(const std::string& network, int dates, int bands, int classes) {
   return Builder(nlohmann::json::parse(kNetworksJson).at(network)).build(dates, bands, classes);
+}
+
+std::vector<Graph> resnet_stages() {
+  return Builder(nlohmann::json::parse(kNetworksJson).at("standard")).first_stages();
 }
 
 Graph confidence_graph(Graph graph) {

@@ -52,7 +52,11 @@ Image from_centre(const Image& image, float missing, Measure measure) {
 
 }  // namespace
 
-int click_square(const Graph& graph) { return 2 * graph.scales()[graph.head()]; }
+int click_square(const Model& model) {
+  // A probe follows the networks: 4 pixels where objects are large, and 2 where they are not.
+  if (model.probe) return model.probe->transformer.patch > 8 ? 4 : 2;
+  return 2 * model.graph.scales()[model.graph.head()];
+}
 
 Model new_click_network(std::uint64_t seed) {
   Model model;
@@ -69,8 +73,7 @@ Model new_click_network(std::uint64_t seed) {
 Image coarsened(const Dates& images, int side) {
   const Window& fine = images.front().window;
   const int bands = images.front().bands;
-  Image means({fine.x / side, fine.y / side, fine.width / side, fine.height / side},
-              bands * static_cast<int>(images.size()), 0);
+  Image means(fine.reduced(side), bands * static_cast<int>(images.size()), 0);
   std::vector<float> counts(means.pixels());
   for (int y = 0; y < fine.height; ++y) {
     for (int x = 0; x < fine.width; ++x) {

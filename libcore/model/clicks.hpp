@@ -27,7 +27,7 @@ inline constexpr float kScoreUnit = 4;
 inline constexpr float kClickFade = 4;
 
 /// The side of a square in pixels.
-int click_square(const Graph& graph);
+int click_square(const Model& model);
 
 /// The click network before training.
 Model new_click_network(std::uint64_t seed);

@@ -13,18 +13,18 @@ constexpr int kMaxChannels = 2048;
 constexpr int kMaxScale = 64;
 constexpr int kMaxHalo = 512;
 
-bool between(std::int64_t value, int low, int high) { return value >= low && value <= high; }
+bool within(std::int64_t value, int low, int high) { return value >= low && value <= high; }
 
 /// The node's scale, or 0 if it does not fit the nodes before it, whose scales are `scales`.
 int scale_of(const Node& node, const std::vector<Node>& nodes, const std::vector<int>& scales) {
-  const auto is_earlier = [&](int source) { return between(source, 0, static_cast<int>(scales.size()) - 1); };
-  if (!std::ranges::all_of(node.sources(), is_earlier) || !between(node.channels, 1, kMaxChannels) ||
-      !between(node.kernel, 1, 7) || node.kernel % 2 == 0 || !between(node.stride, 1, 4) || node.stride == 3) {
+  const auto is_earlier = [&](int source) { return within(source, 0, static_cast<int>(scales.size()) - 1); };
+  if (!std::ranges::all_of(node.sources(), is_earlier) || !within(node.channels, 1, kMaxChannels) ||
+      !within(node.kernel, 1, 7) || node.kernel % 2 == 0 || !within(node.stride, 1, 4) || node.stride == 3) {
     return 0;
   }
   if (node.op != Op::conv && (node.add >= 0 || node.relu)) return 0;
   if (node.op == Op::input) return node.inputs.empty() ? 1 : 0;
-  if (!between(std::ssize(node.inputs), 1, 8)) return 0;
+  if (!within(std::ssize(node.inputs), 1, 8)) return 0;
   const int scale = scales[node.inputs.front()];
   for (const int input : node.inputs) {
     if (scales[input] != scale || (node.op != Op::conv && nodes[input].channels != node.channels)) return 0;
@@ -49,15 +49,15 @@ std::vector<int> Node::sources() const {
 }
 
 std::vector<int> Graph::scales() const {
-  if (!between(std::ssize(nodes), 2, kMaxNodes) || !between(halo, 0, kMaxHalo))
+  if (!within(std::ssize(nodes), 2, kMaxNodes) || !within(halo, 0, kMaxHalo))
     fail("its network is over the size limits");
   std::vector<int> result;
   for (const Node& node : nodes) {
     const int scale = scale_of(node, nodes, result);
-    if (!between(scale, 1, kMaxScale)) fail("node {} of its network is malformed", result.size());
+    if (!within(scale, 1, kMaxScale)) fail("node {} of its network is malformed", result.size());
     result.push_back(scale);
   }
-  if (result.back() != 1 || head() < 0) fail("its network does not give a score for each pixel");
+  if (head() < 0) fail("its network does not give a score for each pixel");
   const std::vector<bool> scores = score_nodes();
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i].op == Op::fuse && !scores[i]) fail("node {} of its network is malformed", i);
@@ -85,6 +85,16 @@ int Graph::head() const {
          1;
 }
 
+Graph Graph::between(int input, int last) const {
+  Graph stretch{{{.op = Op::input, .channels = nodes[input].channels}}};
+  for (int i = input + 1; i <= last; ++i) {
+    Node& node = stretch.nodes.emplace_back(nodes[i]);
+    for (int& source : node.inputs) source -= input;
+    if (node.add >= 0) node.add -= input;
+  }
+  return stretch;
+}
+
 int Graph::add(Node node) {
   nodes.push_back(std::move(node));
   return static_cast<int>(nodes.size()) - 1;
@@ -96,8 +106,8 @@ int Graph::input_channels(const Node& node) const {
   return channels;
 }
 
-std::map<std::string, std::vector<std::int64_t>> Graph::tensor_shapes() const {
-  std::map<std::string, std::vector<std::int64_t>> shapes;
+Shapes Graph::tensor_shapes() const {
+  Shapes shapes;
   const auto need = [&](const std::string& name, const std::vector<std::int64_t>& shape) {
     if (shapes.try_emplace(name, shape).first->second != shape) fail("its tensor {} is used with two shapes", name);
   };

@@ -14,6 +14,7 @@ struct Tensor {
   bool operator==(const Tensor&) const = default;
 };
 using Weights = std::map<std::string, Tensor>;
+using Shapes = std::map<std::string, std::vector<std::int64_t>>;
 
 enum class Op : std::uint8_t {
   input,     ///< The next date's standardised bands.
@@ -59,7 +60,8 @@ inline constexpr float kNormEpsilon = 1e-5F;
 /// Added before `fuse` takes the logarithm.
 inline constexpr float kLeastProbability = 1e-12F;
 
-/// A local network: each output pixel depends on a bounded neighbourhood. The last node gives the class scores.
+/// A local network: each output pixel depends on a bounded neighbourhood. The last node gives its result:
+/// class scores, unless the graph is a stage of a backbone.
 struct Graph {
   std::vector<Node> nodes;
   int halo = 0;  ///< Pixels of context that a tile needs on each side.
@@ -74,11 +76,13 @@ struct Graph {
   [[nodiscard]] std::vector<bool> score_nodes() const;
   /// The convolution that makes the scores; the later one if there are two.
   [[nodiscard]] int head() const;
+  /// The nodes after `input` up to `last`, which read no earlier ones, with `input` as their input.
+  [[nodiscard]] Graph between(int input, int last) const;
   /// Returns the position of the new node.
   int add(Node node);
   [[nodiscard]] int input_channels(const Node& node) const;
   /// The name and shape of every tensor that the graph uses.
-  [[nodiscard]] std::map<std::string, std::vector<std::int64_t>> tensor_shapes() const;
+  [[nodiscard]] Shapes tensor_shapes() const;
   [[nodiscard]] double flop_per_pixel() const;
 };
 

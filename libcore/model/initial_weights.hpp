@@ -9,8 +9,9 @@ struct EncoderSource {
   std::string name;
   std::string address;
   std::string sha256;
+  bool is_transformer = false;
 };
-/// The first is the default.
+/// All are used by default.
 std::vector<EncoderSource> encoder_catalogue();
 
 Weights random_weights(const Graph& graph, std::uint64_t seed);

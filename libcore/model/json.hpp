@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <utility>
 
 /// The library would cast any number to an integer, however large or fractional. Include this in its place.
@@ -15,5 +16,14 @@ struct nlohmann::adl_serializer<T, void> {
       throw json::other_error::create(501, "not a whole number in range", &source);
     }
     nlohmann::from_json(source, value);
+  }
+};
+
+/// Null stands for no value.
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>, void> {
+  static void to_json(json& target, const std::optional<T>& value) { target = value ? json(*value) : json(); }
+  static void from_json(const json& source, std::optional<T>& value) {
+    value = source.is_null() ? std::nullopt : std::optional(source.get<T>());
   }
 };

@@ -1,5 +1,7 @@
 #include "model/migration.hpp"
 
+#include "model/model_json.hpp"
+
 namespace fewmap {
 namespace {
 
@@ -14,12 +16,15 @@ Layer layer_named(const std::string& weights) {
 
 }  // namespace
 
-void migrate_from_format_one(Model& model) {
-  const auto migrate = [](Graph& graph) {
-    for (Node& node : graph.nodes) node.layer = layer_named(node.weights);
+void migrate_from_format_one(nlohmann::json& description) {
+  const auto migrate = [](nlohmann::json& graph) {
+    for (nlohmann::json& node : graph.at("nodes")) node["layer"] = layer_named(node.at("weights"));
   };
-  migrate(model.graph);
-  for (auto& [name, graph] : model.auxiliaries) migrate(graph);
+  migrate(description.at("graph"));
+  for (nlohmann::json& graph : description.at("parts")) migrate(graph);
+  description["stack"] = description.at("history")["labels"] = description.at("history")["confusion"] =
+      nlohmann::json::array();
+  description["probe"] = nullptr;
 }
 
 }  // namespace fewmap

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/model.hpp"
+#include "model/json.hpp"
 
 namespace fewmap {
 
-/// Fills in what a file of format 1 does not store.
-void migrate_from_format_one(Model& model);
+/// Adds to the description of a model of format 1 the members that format 2 brought.
+void migrate_from_format_one(nlohmann::json& description);
 
 }  // namespace fewmap

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "base/legend.hpp"
-#include "model/graph.hpp"
+#include "model/probe.hpp"
 
 namespace fewmap {
 
@@ -40,6 +41,13 @@ struct CurvePoint {
   bool operator==(const CurvePoint&) const = default;
 };
 
+/// The labels of one class.
+struct LabelTally {
+  std::int64_t patches = 0;  ///< Polygons, marks, or cells of dense labels.
+  std::int64_t pixels = 0;
+  bool operator==(const LabelTally&) const = default;
+};
+
 /// How a model was made.
 struct History {
   std::string method;
@@ -50,6 +58,8 @@ struct History {
   std::map<std::string, double> validation;
   std::vector<CurvePoint> curve;
   std::string network;
+  std::vector<LabelTally> labels;       ///< For each class; empty in format 1.
+  std::vector<std::int64_t> confusion;  ///< Behind `validation`, with the reference in rows; may be empty.
   bool operator==(const History&) const = default;
 };
 
@@ -69,11 +79,28 @@ struct SensorBands {
   bool operator==(const SensorBands&) const = default;
 };
 
+/// What a run of a model's bands is.
+enum class Origin : std::uint8_t {
+  image,  ///< The image, or the earlier date. A model without `after` takes the later date in the same bands.
+  after,
+  date,          ///< A further date of the image's bands.
+  layer,         ///< Any other further input, such as elevation.
+  change_score,  ///< The probability of change without labels.
+};
+
+struct BandRun {
+  Origin origin = Origin::image;
+  int count = 0;
+  bool operator==(const BandRun&) const = default;
+};
+
 /// The names of a model's auxiliary networks.
 inline constexpr const char* kClicks = "clicks";
 inline constexpr const char* kConfidence = "confidence";
 inline constexpr const char* kToSource = "to_source";
 inline constexpr const char* kToTarget = "to_target";
+
+inline constexpr int kModelFormat = 2;
 
 struct Model {
   Task task = Task::change;
@@ -87,16 +114,34 @@ struct Model {
   std::map<std::string, Graph> auxiliaries;  ///< Further networks, which mapping does not run.
   Quantisation quantisation;
   SensorBands source;
-  Weights weights;  ///< Of the graph and the auxiliaries, which may share some.
+  std::vector<BandRun> stack;  ///< Where the bands come from, in order. Empty if all are the image's.
+  std::optional<Probe> probe;  ///< A probe's scores take the place of the graph's.
+  Weights weights;             ///< Of the graph, the auxiliaries and the probe, which may share some.
+  int format = kModelFormat;   ///< Of the file that it came from.
   bool operator==(const Model&) const = default;
 
+  /// Whether the bands of both dates enter as one image, and not each date by itself.
+  [[nodiscard]] bool stacks_dates() const;
+  /// Pixels of context that a tile needs on each side.
+  [[nodiscard]] int halo() const { return probe ? probe->halo() : graph.halo; }
+  /// How many images the network takes.
+  [[nodiscard]] int input_count() const { return stacks_dates() ? 1 : date_count(task); }
+  /// The position of the first band of a run of the stack.
+  [[nodiscard]] int first_band(std::size_t position) const;
+  /// A model without a network, which has only the bands of that run.
+  [[nodiscard]] Model run(std::size_t position) const;
   /// A model whose graph is this auxiliary network, and whose bands are those that it takes.
   [[nodiscard]] Model auxiliary(const std::string& name) const;
   /// Takes the graph of `network` as an auxiliary network, with its weights.
   void set_auxiliary(const std::string& name, const Model& network);
 };
 
-inline constexpr int kModelFormat = 1;
+/// The probe of a model, const or not, that is known to be one.
+auto& probe_of(auto& model) {
+  if (!model.probe) throw std::bad_optional_access();
+  return *model.probe;
+}
+
 inline constexpr std::size_t kMaxModelBytes = std::size_t{1} << 30U;
 
 std::string encode_model(const Model& model);

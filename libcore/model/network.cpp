@@ -41,25 +41,18 @@ std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<BandStati
 }
 
 Predictor::Predictor(const Model& model, Network network, int outputs)
-    : network_(std::move(network)),
-      statistics_(model.statistics),
-      outputs_(outputs > 0 ? outputs : model.graph.nodes.back().channels),
-      halo_(model.graph.halo),
-      alignment_(model.graph.alignment()) {}
-
-Image Predictor::scores(const Window& window, const Window& extent,
-                        const std::function<Dates(const Window&)>& read) const {
-  if (window.within(extent).empty()) return {window, outputs_, kNoData};
-  // Stopping at the scene's edge gives each tile the zero padding that a single pass over the scene would have.
-  Dates dates = read(window.grown(halo_).within(extent).aligned(alignment_));
-  const std::vector<std::uint32_t> missing = standardise(dates, statistics_);
-  if (missing.size() == dates.front().pixels()) return {window, outputs_, kNoData};
-  Image padded = network_(dates);
-  for (const std::uint32_t i : missing) erase(padded, i);
-  if (padded.window == window) return padded;
-  Image result(window, outputs_, kNoData);
-  result.paste(padded);
-  return result;
+    : outputs_(outputs > 0 ? outputs : model.graph.nodes.back().channels) {
+  function_ = [network = std::move(network), statistics = model.statistics, count = outputs_,
+               halo = model.graph.halo, alignment = model.graph.alignment()](
+                  const Window& window, const Window& extent, const Read& read) -> Image {
+    // Stopping at the scene's edge gives each tile the zero padding that a single pass over the scene would have.
+    Dates dates = read(window.grown(halo).within(extent).aligned(alignment));
+    const std::vector<std::uint32_t> missing = standardise(dates, statistics);
+    if (missing.size() == dates.front().pixels()) return {window, count, kNoData};
+    Image padded = network(dates);
+    for (const std::uint32_t i : missing) erase(padded, i);
+    return cropped(std::move(padded), window);
+  };
 }
 
 }  // namespace fewmap

@@ -27,21 +27,25 @@ std::vector<std::uint32_t> standardise(Dates& dates, const std::vector<BandStati
 /// Applies a model to windows of a scene, with enough context that the result does not depend on the windows.
 class Predictor {
  public:
-  /// `network` gives `outputs` values for each pixel; by default as many as the model's graph does.
+  using Read = std::function<Dates(const Window&)>;
+  using Function = std::function<Image(const Window& window, const Window& extent, const Read& read)>;
+
+  /// `function` does what scores() says.
+  Predictor(int outputs, Function function) : outputs_(outputs), function_(std::move(function)) {}
+  /// Runs the model's graph as `network`, which gives `outputs` values for each pixel; by default as many as the
+  /// graph.
   Predictor(const Model& model, Network network, int outputs = 0);
 
   [[nodiscard]] int outputs() const { return outputs_; }
 
   /// Class scores, without data where any date has none. `extent` is the whole scene, which `read` serves.
-  [[nodiscard]] Image scores(const Window& window, const Window& extent,
-                             const std::function<Dates(const Window&)>& read) const;
+  [[nodiscard]] Image scores(const Window& window, const Window& extent, const Read& read) const {
+    return window.within(extent).empty() ? Image(window, outputs_, kNoData) : function_(window, extent, read);
+  }
 
  private:
-  Network network_;
-  std::vector<BandStatistics> statistics_;
   int outputs_;
-  int halo_;
-  int alignment_;
+  Function function_;
 };
 
 }  // namespace fewmap

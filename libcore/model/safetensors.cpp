@@ -50,18 +50,21 @@ Safetensors decode_safetensors(std::string_view bytes) try {
   fail("its safetensors header is damaged");
 }
 
-std::string encode_safetensors(const Safetensors& file) {
-  nlohmann::json header{{"__metadata__", file.metadata}};
-  std::string data;
-  for (const auto& [name, tensor] : file.tensors) {
-    const std::size_t begin = data.size();
-    data.append(reinterpret_cast<const char*>(tensor.values.data()), tensor.values.size() * sizeof(float));
-    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
+std::string encode_safetensors(const std::map<std::string, std::string>& metadata, const Weights& tensors) {
+  nlohmann::json header{{"__metadata__", metadata}};
+  std::size_t size = 0;
+  for (const auto& [name, tensor] : tensors) {
+    const std::size_t begin = std::exchange(size, size + (tensor.values.size() * sizeof(float)));
+    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, size}}};
   }
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const auto length = std::bit_cast<std::array<char, 8>>(std::uint64_t{text.size()});
-  return std::string(length.data(), length.size()) + text + data;
+  std::string bytes = std::string(length.data(), length.size()) + text;
+  bytes.reserve(bytes.size() + size);
+  for (const auto& [name, tensor] : tensors)
+    bytes.append(reinterpret_cast<const char*>(tensor.values.data()), tensor.values.size() * sizeof(float));
+  return bytes;
 }
 
 }  // namespace fewmap

@@ -13,6 +13,6 @@ struct Safetensors {
 
 /// Allocates no more than a small multiple of the input's size, whatever its header claims.
 Safetensors decode_safetensors(std::string_view bytes);
-std::string encode_safetensors(const Safetensors& file);
+std::string encode_safetensors(const std::map<std::string, std::string>& metadata, const Weights& tensors);
 
 }  // namespace fewmap

@@ -41,6 +41,19 @@ GraphWriter::Name GraphWriter::integers(const Integers& values) {
   return stored.name();
 }
 
+GraphWriter::Name GraphWriter::aligned(const Name& images, int step) {
+  const Name unit = integers({step});
+  const Name excess = op("Mod", {op("Sub", {unit, op("Mod", {size_of(images), unit})}), unit});
+  return op("Pad", {images, op("Concat", {integers({0, 0, 0, 0, 0, 0}), excess}, {{"axis", 0}})});
+}
+
+GraphWriter::Name GraphWriter::enlarged(const Name& images, int factor, bool bilinear) {
+  const auto scale = static_cast<float>(factor);
+  return op("Resize", {images, "", constant({{4}, {1, 1, scale, scale}})},
+            bilinear ? Attributes{{"mode", "linear"}}
+                     : Attributes{{"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}});
+}
+
 onnx::TensorProto& GraphWriter::new_constant(const Integers& shape, onnx::TensorProto::DataType type) {
   onnx::TensorProto& tensor = *graph_.add_initializer();
   tensor.set_name(formatted("constant_{}", graph_.initializer_size()));

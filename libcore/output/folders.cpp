@@ -53,6 +53,7 @@ std::string identity(const std::string& path) {
 std::vector<Input> inputs_of(const Images& images, const std::vector<Input>& others) {
   std::vector<Input> inputs{{Role::subject, images.first}};
   if (images.after) inputs.push_back({Role::after, *images.after});
+  for (const std::string& path : images.with) inputs.push_back({Role::with, path});
   inputs.insert(inputs.end(), others.begin(), others.end());
   return inputs;
 }
@@ -62,6 +63,14 @@ std::string Item::file(Role role) const {
   return found == files.end() ? "" : found->path;
 }
 
+std::vector<std::string> Item::files_of(Role role) const {
+  std::vector<std::string> found;
+  for (const Input& input : files) {
+    if (input.role == role && !input.path.empty()) found.push_back(input.path);
+  }
+  return found;
+}
+
 std::vector<std::string> Item::paths() const {
   std::vector<std::string> all(files.size());
   std::ranges::transform(files, all.begin(), &Input::path);
@@ -69,7 +78,7 @@ std::vector<std::string> Item::paths() const {
 }
 
 Images Item::images() const {
-  Images result{file(Role::subject)};
+  Images result{.first = file(Role::subject), .with = files_of(Role::with)};
   if (std::ranges::count(files, Role::after, &Input::role) > 0) result.after = file(Role::after);
   return result;
 }

@@ -14,6 +14,7 @@ namespace fewmap {
 enum class Role : std::uint8_t {
   subject,  ///< The image or map that the job is about, or the earlier of two.
   after,
+  with,
   labels,
   clicks,
   reference,
@@ -35,6 +36,8 @@ struct Item {
 
   /// Empty also where the job has no such input.
   [[nodiscard]] std::string file(Role role) const;
+  /// Of a role that may be repeated, those that are there.
+  [[nodiscard]] std::vector<std::string> files_of(Role role) const;
   [[nodiscard]] std::vector<std::string> paths() const;
   [[nodiscard]] Images images() const;
 };

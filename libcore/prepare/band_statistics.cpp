@@ -70,4 +70,9 @@ std::optional<std::string> misfit(const Scene& scene, const Model& model, const 
       scene.name, lowest(found), high, lowest(model.statistics), expected);
 }
 
+void require_fit(const Scene& scene, const Model& model, const Monitor& monitor) {
+  if (model.statistics.empty()) return;
+  if (const auto reason = misfit(scene, model, monitor)) fail("{}", *reason);
+}
+
 }  // namespace fewmap

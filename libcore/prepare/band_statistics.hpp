@@ -16,4 +16,7 @@ std::vector<BandStatistics> measure_bands(const std::vector<Scene>& scenes, cons
 /// brighter or darker, cloudy or all water, passes.
 std::optional<std::string> misfit(const Scene& scene, const Model& model, const Monitor& monitor);
 
+/// Throws that message, unless the model has no statistics yet.
+void require_fit(const Scene& scene, const Model& model, const Monitor& monitor);
+
 }  // namespace fewmap

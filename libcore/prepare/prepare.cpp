@@ -4,6 +4,7 @@
 #include "geo/warp.hpp"
 #include "prepare/band_choice.hpp"
 #include "prepare/band_statistics.hpp"
+#include "radiometry/band_matching.hpp"
 #include "radiometry/histogram.hpp"
 #include "radiometry/irmad.hpp"
 #include "radiometry/registration.hpp"
@@ -43,10 +44,14 @@ bool has_coarser_pixels(const Grid& grid, const Grid& other) {
   return std::max(ratio.x, ratio.y) > kSameSize;
 }
 
+bool misfits(const std::vector<Scene>& dates, std::size_t date, const Model& model, const Monitor& monitor) {
+  return misfit(dates[date], date_of(model, date), monitor).has_value();
+}
+
 bool from_different_sources(const std::vector<Scene>& dates, const Model& model, const Monitor& monitor) {
   return !dates[1].grid.position_in(dates[0].grid) ||
          dates[0].bands.front().sensor != dates[1].bands.front().sensor ||
-         misfit(dates[0], model, monitor).has_value() != misfit(dates[1], model, monitor).has_value();
+         misfits(dates, 0, model, monitor) != misfits(dates, 1, model, monitor);
 }
 
 /// Normalises one date to the other: the second to the first, unless only the second suits the model.
@@ -54,7 +59,7 @@ void normalise(Prepared& prepared, const std::string& method, const Model& model
   std::vector<Scene>& dates = prepared.dates;
   Estimates& estimates = prepared.estimates;
   const bool reversed =
-      !model.statistics.empty() && misfit(dates[0], model, monitor) && !misfit(dates[1], model, monitor);
+      !model.statistics.empty() && misfits(dates, 0, model, monitor) && !misfits(dates, 1, model, monitor);
   const Scene& reference = dates[reversed ? 1 : 0];
   Scene& other = dates[reversed ? 0 : 1];
   if (method == "histogram") {
@@ -79,6 +84,12 @@ ReadOptions for_second(const PrepareOptions& options) {
   if (!own.offset.empty()) read.offset = own.offset;
   read.mask.clear();  // A pixel masked in one date is missing from the pair.
   return read;
+}
+
+bool are_comparable(const std::vector<Scene>& dates) {
+  const std::vector<Band>& first = dates.front().bands;
+  return first.size() == dates.back().bands.size() &&
+         std::ranges::min(match_bands(first, dates.back().bands).positions) >= 0;
 }
 
 std::vector<Scene> open_dates(const Images& images, const std::vector<Band>& wanted, const PrepareOptions& options,
@@ -180,8 +191,11 @@ std::vector<Linear> normalising_lines(const PairSample& sample, const Monitor& m
 Prepared prepare_for(const Model& model, std::vector<Scene> dates, const PrepareOptions& options,
                      const Monitor& monitor, const Estimates& known) {
   const auto [align, normalize] = resolve(options.harmonisation, model.harmonisation);
+  const bool comparable = are_comparable(dates);
+  if (!comparable)
+    monitor.log("The dates have no band in common, so they are neither co-registered nor normalised");
   const auto applies = [&](const std::string& step) {
-    if (dates.size() == 1 || step == "off" || step == "none") return false;
+    if (dates.size() == 1 || !comparable || step == "off" || step == "none") return false;
     if (step == kAsNeeded) return from_different_sources(dates, model, monitor);
     // Pictures without georeferencing come as finished pairs, whose labels fit both dates as they are.
     return step != "auto" || !dates.front().grid.crs.empty();
@@ -192,9 +206,8 @@ Prepared prepare_for(const Model& model, std::vector<Scene> dates, const Prepare
     monitor.log("The model knows no ground resolution, so nothing is resampled");
   Prepared prepared = on_common_grid(std::move(dates), model.resolution, aligned, monitor, known);
   if (normalised) normalise(prepared, normalize, model, monitor);
-  for (const Scene& date : model.statistics.empty() ? std::vector<Scene>() : prepared.dates) {
-    if (const auto reason = misfit(date, model, monitor)) fail("{}", *reason);
-  }
+  for (std::size_t date = 0; date < prepared.dates.size(); ++date)
+    require_fit(prepared.dates[date], date_of(model, date), monitor);
   return prepared;
 }
 

@@ -19,9 +19,15 @@ struct Estimates {
 struct Prepared {
   Scene first;               ///< The first input as it was opened, on which labels were drawn.
   Grid output;               ///< Its grid, cropped to the overlap.
-  std::vector<Scene> dates;  ///< With the same bands, on one grid.
+  std::vector<Scene> dates;  ///< On one grid.
   Estimates estimates;
 };
+
+/// Whether the dates have the same bands, and can be compared band by band.
+bool are_comparable(const std::vector<Scene>& dates);
+
+/// A model without a network, which has the bands of the earlier date, which is 0, or of the later.
+inline Model date_of(const Model& model, std::size_t date) { return model.run(model.stacks_dates() ? date : 0); }
 
 /// Opens one or two dates with the bands of `wanted`, or if that is empty with those they share.
 std::vector<Scene> open_dates(const Images& images, const std::vector<Band>& wanted, const PrepareOptions& options,

@@ -11,10 +11,14 @@ namespace fewmap {
 struct Images {
   std::string first;
   std::optional<std::string> after;
+  std::vector<std::string> with;  ///< Further dates or layers of the same ground.
 
   [[nodiscard]] Task task() const { return after ? Task::change : Task::segment; }
   [[nodiscard]] std::vector<std::string> paths() const {
-    return after ? std::vector{first, *after} : std::vector{first};
+    std::vector all{first};
+    if (after) all.push_back(*after);
+    all.insert(all.end(), with.begin(), with.end());
+    return all;
   }
 };
 

@@ -1,17 +1,14 @@
 #include "radiometry/blur.hpp"
 
-#include <array>
-
 namespace fewmap {
 namespace {
-
-constexpr std::array<float, kBlurRadius + 1> kWeights{1.0F, 0.774837F, 0.360448F, 0.100669F, 0.016880F};
 
 /// `centre[k * step]` must be readable for k from -kBlurRadius to kBlurRadius.
 void convolve_line(const float* centre, std::ptrdiff_t step, std::ptrdiff_t count, float* __restrict out) {
   for (std::ptrdiff_t i = 0; i < count; ++i) {
     float sum = centre[i];
-    for (int k = 1; k <= kBlurRadius; ++k) sum += kWeights[k] * (centre[i - (k * step)] + centre[i + (k * step)]);
+    for (int k = 1; k <= kBlurRadius; ++k)
+      sum += kBlurWeights[k] * (centre[i - (k * step)] + centre[i + (k * step)]);
     out[i] = sum;
   }
 }

@@ -119,6 +119,18 @@ void infer_wavelengths(std::vector<Band>& bands) {
   for (Band& band : bands) band.wavelength = common_wavelength(band.colour);
 }
 
+std::vector<int> natural_colours(const std::vector<Band>& bands) {
+  std::vector<int> positions;
+  for (const std::string_view colour : {"red", "green", "blue"}) {
+    const auto found =
+        std::ranges::find(bands, colour, [](const Band& band) { return spectral_region(band.wavelength); });
+    if (found != bands.end()) positions.push_back(static_cast<int>(found - bands.begin()));
+  }
+  if (positions.size() == 3) return positions;
+  const int last = static_cast<int>(bands.size()) - 1;
+  return {0, std::min(1, last), std::min(2, last)};
+}
+
 Linear bandpass_adjustment(const Band& from, const Band& to) {
   const auto is_msi = [](const Band& band) { return folded(band.sensor).starts_with("sentinel-2"); };
   const auto is_oli = [](const Band& band) {

@@ -19,6 +19,10 @@ std::string_view spectral_region(double wavelength);
 /// show the sensor.
 void infer_wavelengths(std::vector<Band>& bands);
 
+/// The positions of red, green and blue; failing those, of the first three bands, with the last repeated if need
+/// be.
+std::vector<int> natural_colours(const std::vector<Band>& bands);
+
 /// The line that makes reflectance in band `from` read like `to`, between Sentinel-2 and Landsat 8 or 9.
 Linear bandpass_adjustment(const Band& from, const Band& to);
 

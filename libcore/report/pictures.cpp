@@ -5,7 +5,6 @@
 #include "geo/gdal.hpp"
 #include "geo/sample.hpp"
 #include "geo/warp.hpp"
-#include "radiometry/sensors.hpp"
 
 namespace fewmap {
 namespace {
@@ -24,17 +23,6 @@ void paint(std::uint8_t* pixel, std::uint32_t first, std::uint32_t second = 0, d
 }
 
 }  // namespace
-
-std::vector<int> natural_colours(const std::vector<Band>& bands) {
-  std::vector<int> positions;
-  for (const std::string_view colour : {"red", "green", "blue"}) {
-    const auto found =
-        std::ranges::find(bands, colour, [](const Band& band) { return spectral_region(band.wavelength); });
-    if (found != bands.end()) positions.push_back(static_cast<int>(found - bands.begin()));
-  }
-  if (positions.size() == 3) return positions;
-  return bands.size() >= 3 ? std::vector{0, 1, 2} : std::vector{0, 0, 0};
-}
 
 Picture photograph(const Image& image) {
   Picture picture(image.window, 4, 0);

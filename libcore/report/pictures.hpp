@@ -14,9 +14,6 @@ using Picture = Raster<std::uint8_t>;
 inline constexpr std::uint32_t kRightColour = 0xBFD8C2;
 inline constexpr std::uint32_t kWrongColour = 0x7B1FA2;
 
-/// The positions of red, green and blue; failing those, of the first three bands or of the first alone.
-std::vector<int> natural_colours(const std::vector<Band>& bands);
-
 /// An image of three bands, stretched between their 2nd and 98th percentiles.
 Picture photograph(const Image& image);
 

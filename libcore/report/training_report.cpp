@@ -1,6 +1,8 @@
 #include "report/training_report.hpp"
 
+#include "radiometry/sensors.hpp"
 #include "report/page.hpp"
+#include "report/training_summary.hpp"
 
 namespace fewmap {
 namespace {
@@ -13,62 +15,72 @@ void add_curves(Page& page, const Model& model) {
     if (point.score >= 0) scores.push_back({static_cast<double>(point.step), 100 * point.score});
   }
   page.heading("Curves");
-  page.curve("Loss. It rises when pseudo-labels join, as they are disturbed more.", losses);
+  page.curve("Loss. It rises when pseudo-labels join, as they are perturbed more.", losses);
   page.curve(model.history.validation.contains("iou") ? "Validation IoU" : "Validation mIoU", scores);
 }
 
-void add_validation(Page& page, const Model& model, const TrainingSet& set, const Network& network) {
-  const auto cells = static_cast<int>(set.validation.size());
-  const int across = std::min(cells, 3);
-  const Window sheet = Window{0, 0, across, std::min(cells / across, 3)}.enlarged(set.cell_size);
+/// The bands, among the model's, that show a date in colour.
+std::vector<int> colours_of(const Model& model, std::size_t date) {
+  const std::size_t run = model.stacks_dates() ? date : 0;
+  std::vector<int> positions = natural_colours(model.run(run).bands);
+  for (int& position : positions) position += model.first_band(run);
+  return positions;
+}
+
+/// Up to nine of `cells`, side by side.
+void add_pictures(Page& page, const Model& model, const TrainingSet& set, const std::vector<Cell>& cells,
+                  const Predictor& predictor) {
+  const auto count = static_cast<int>(cells.size());
+  const int across = std::min(count, 3);
+  const Window sheet = Window{0, 0, across, std::min(count / across, 3)}.enlarged(set.cell_size);
   const std::vector<Window> places = tiles(sheet, set.cell_size);
-  const Predictor predictor(model, network);
-  Assessment result{model.classes, Confusion(static_cast<int>(model.classes.size()))};
   Miniature miniature({sheet.width, sheet.height}, model.classes);
-  Dates photographs(model.graph.dates(), Image(sheet, 3, kNoData));
-  for (std::size_t i = 0; i < set.validation.size(); ++i) {
-    const Cell& cell = set.validation[i];
+  Dates photographs(date_count(model.task), Image(sheet, 3, kNoData));
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Cell& cell = cells[i];
     const auto read = [&](const Window& window) { return set.read(cell.scene, window); };
-    const ClassImage mapped = best_classes(predictor.scores(cell.window, set.extents[cell.scene], read));
-    result.confusion.add(cell.labels, mapped);
-    if (i >= places.size()) continue;
     const auto placed = [&](auto raster) {
       raster.window = {places[i].x, places[i].y, cell.window.width, cell.window.height};
       return raster;
     };
-    miniature.add(placed(mapped), placed(cell.labels));
+    miniature.add(placed(best_classes(predictor.scores(cell.window, set.extents[cell.scene], read))),
+                  placed(cell.labels));
     const Dates dates = read(cell.window);
-    for (std::size_t date = 0; date < dates.size(); ++date)
-      photographs[date].paste(placed(select_bands(dates[date], natural_colours(model.bands))));
+    for (std::size_t date = 0; date < photographs.size(); ++date)
+      photographs[date].paste(
+          placed(select_bands(date == 0 ? dates.front() : dates.back(), colours_of(model, date))));
   }
-  page.heading("Validation");
-  page.paragraph(
-      "These cells were held out of training. They lie near its labels, so expect lower scores on other ground.");
   std::vector<std::pair<std::string, Picture>> row{
       {photographs.size() > 1 ? "Before" : "Image", photograph(photographs.front())}};
   if (photographs.size() > 1) row.emplace_back("After", photograph(photographs.back()));
   row.insert(row.end(), {{"Map", miniature.map()}, {"Errors", miniature.errors(false)}});
   page.pictures(row);
   page.legend(model.classes);
-  page.assessment(result);
 }
 
 }  // namespace
 
-std::string training_report(const Model& model, const TrainingSet& set, const Network& network) {
+std::string training_report(const Model& model, const TrainingSet& set, const Predictor& predictor) {
   const History& history = model.history;
   Page page(model.task == Task::change ? "Training of a change model" : "Training of a land-cover model");
-  page.paragraph(
-      formatted("Method {}, network {}, encoder {}, {} steps, seed {}. Cells of {} pixels: {} for training, {} "
-                "for validation, {} unlabelled.",
-                history.method, history.network, history.encoder, history.steps, history.seed, set.cell_size,
-                set.training.size(), set.validation.size(), set.unlabelled.size()));
-  add_curves(page, model);
-  if (set.validation.empty()) {
-    page.paragraph("The labels are too few to hold any out for validation.");
+  if (model.probe) {
+    page.paragraph(formatted("Method probe, encoder {}.", history.encoder));
   } else {
-    add_validation(page, model, set, network);
+    page.paragraph(
+        formatted("Method {}, network {}, encoder {}, {} steps, seed {}. Cells of {} pixels: {} for training, {} "
+                  "for validation, {} unlabelled.",
+                  history.method, history.network, history.encoder, history.steps, history.seed, set.cell_size,
+                  set.training.size(), set.validation.size(), set.unlabelled.size()));
+    add_curves(page, model);
   }
+  page.heading("Validation");
+  page.paragraph(validation_sentence(model) + ".");
+  page.table(class_table(model));
+  page.paragraph(set.validation.empty() ? "The pictures show ground that was trained on."
+                                        : "The pictures show held-out labels.");
+  add_pictures(page, model, set, set.validation.empty() ? set.training : set.validation, predictor);
+  if (!history.confusion.empty())
+    page.assessment({model.classes, Confusion(static_cast<int>(model.classes.size()), history.confusion)});
   return page.html();
 }
 

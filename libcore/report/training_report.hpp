@@ -4,7 +4,7 @@
 
 namespace fewmap {
 
-/// An HTML page of a finished training: its curves, and its scores and pictures on the validation ground.
-std::string training_report(const Model& model, const TrainingSet& set, const Network& network);
+/// An HTML page of a finished training: its curves, scores and pictures.
+std::string training_report(const Model& model, const TrainingSet& set, const Predictor& predictor);
 
 }  // namespace fewmap

@@ -3,6 +3,7 @@
 #include <cpl_http.h>
 #include <openssl/sha.h>
 
+#include "base/parallel.hpp"
 #include "geo/files.hpp"
 #include "geo/gdal.hpp"
 #include "geo/staged_file.hpp"
@@ -39,6 +40,10 @@ std::string download(const std::string& address, const Monitor& monitor) {
   return {reinterpret_cast<const char*>(result->pabyData), static_cast<std::size_t>(result->nDataLen)};
 }
 
+void naming(const Encoder& encoder, const std::function<void()>& work) try { work(); } catch (const Error& error) {
+  fail("Cannot use {} as an encoder: {}.", encoder.name, error.what());
+}
+
 }  // namespace
 
 std::string fetch_encoder(const EncoderSource& source, const Monitor& monitor) {
@@ -64,23 +69,40 @@ std::string fetch_encoder(const EncoderSource& source, const Monitor& monitor) {
   return bytes;
 }
 
-void apply_encoder(Model& model, const std::string& choice, const Monitor& monitor) {
-  model.history.encoder = choice;
-  if (choice == "none") return;
+std::vector<Encoder> read_encoders(const std::vector<std::string>& choices, bool with_transformer,
+                                   const Monitor& monitor) {
   const std::vector<EncoderSource> catalogue = encoder_catalogue();
-  const auto known =
-      choice.empty() ? catalogue.begin() : std::ranges::find(catalogue, choice, &EncoderSource::name);
-  if (known == catalogue.end() && !exists(choice)) {
-    fail("--encoder {} is not a file, none, or one of: {}.", choice, listed(catalogue, &EncoderSource::name));
-  }
-  model.history.encoder = known != catalogue.end() ? known->name : file_name(choice);
-  const std::string bytes =
-      known != catalogue.end() ? fetch_encoder(*known, monitor) : read_file(choice, kMaxModelBytes);
-  try {
-    load_encoder(model, decode_safetensors(bytes).tensors);
-  } catch (const Error& error) {
-    fail("Cannot use {} as an encoder: {}.", model.history.encoder, error.what());
-  }
+  std::vector<std::string> names = choices;
+  if (choices.empty()) std::ranges::transform(catalogue, std::back_inserter(names), &EncoderSource::name);
+  if (names.size() > 1 && std::ranges::count(names, "none") > 0) fail("--encoder none goes with no other encoder.");
+  std::erase(names, "none");
+  std::vector<Encoder> encoders(names.size());
+  parallel_for(names.size(), [&](std::size_t i) {
+    const auto known = std::ranges::find(catalogue, names[i], &EncoderSource::name);
+    if (known == catalogue.end() && !exists(names[i]))
+      fail("--encoder {} is not a file, none, or one of: {}.", names[i], listed(catalogue, &EncoderSource::name));
+    if (known != catalogue.end() && known->is_transformer && !with_transformer) return;
+    encoders[i].name = known != catalogue.end() ? known->name : file_name(names[i]);
+    const std::string bytes =
+        known != catalogue.end() ? fetch_encoder(*known, monitor) : read_file(names[i], kMaxModelBytes);
+    naming(encoders[i], [&] { encoders[i].tensors = decode_safetensors(bytes).tensors; });
+  });
+  std::erase_if(encoders, [&](const Encoder& encoder) {
+    return encoder.name.empty() || (!with_transformer && is_transformer(encoder.tensors));
+  });
+  const auto transformers = std::ranges::count_if(encoders, is_transformer, &Encoder::tensors);
+  if (transformers > 1 || std::ssize(encoders) - transformers > 1)
+    fail("--encoder takes one ResNet-18 and one DINOv2 at most.");
+  if (encoders.empty() && !names.empty())
+    fail(
+        "These labels train a network, which starts from a ResNet-18. Give one with --encoder as well, or use "
+        "--method probe.");
+  return encoders;
+}
+
+std::string use_encoders(std::vector<Encoder> encoders, const std::function<void(Weights)>& use) {
+  for (Encoder& encoder : encoders) naming(encoder, [&] { use(std::move(encoder.tensors)); });
+  return encoders.empty() ? "none" : listed(encoders, &Encoder::name);
 }
 
 }  // namespace fewmap

@@ -29,7 +29,8 @@ TrainConfig plan_training(const TrainOptions& options, const RunOptions& run, co
   double seconds = options.time_limit;
   if (seconds == 0 && options.steps == 0) {
     seconds = usual_seconds;
-    monitor.log("Training for {:.0f} s, which suits this amount of labels; --time-limit changes that", seconds);
+    monitor.log("Training for {:.0f} s at most, which suits this amount of labels; --time-limit changes that",
+                seconds);
   }
   // A resumed run gets the share of the time that the first one left.
   seconds *= 1 - start.history.progress;

@@ -2,9 +2,12 @@
 
 #include "base/parallel.hpp"
 #include "model/architecture.hpp"
+#include "model/validation.hpp"
 #include "prepare/band_statistics.hpp"
 #include "prepare/prepare.hpp"
 #include "training/encoder.hpp"
+#include "training/hold_out.hpp"
+#include "training/patches.hpp"
 
 namespace fewmap {
 namespace {
@@ -43,10 +46,19 @@ double median_resolution(const std::vector<std::vector<Scene>>& opened) {
 
 void give_network(Model& model, const std::string& network, const TrainOptions& options, const Monitor& monitor) {
   model.history.network = network;
-  model.graph = build_graph(network, date_count(model.task), static_cast<int>(model.bands.size()),
+  model.graph = build_graph(network, model.input_count(), static_cast<int>(model.bands.size()),
                             static_cast<int>(model.classes.size()));
   model.weights = random_weights(model.graph, options.seed);
-  apply_encoder(model, options.encoder, monitor);
+  model.history.encoder = use_encoders(read_encoders(options.encoders, false, monitor),
+                                       [&](const Weights& encoder) { load_encoder(model, encoder); });
+}
+
+std::vector<Input> label_inputs(const TrainOptions& options) {
+  if (options.labels.empty()) fail("--labels needs a name.");
+  std::vector<Input> inputs;
+  inputs.reserve(options.labels.size());
+  for (const std::string& path : options.labels) inputs.push_back({Role::labels, path});
+  return inputs;
 }
 
 TrainingData::TrainingData(const Images& images, const TrainOptions& options, const PrepareOptions& prepare,
@@ -58,24 +70,55 @@ TrainingData::TrainingData(const Images& images, const TrainOptions& options, co
   // These describe weights that are about to change.
   model.quantisation = {};
   model.auxiliaries.erase(kConfidence);
+  forget_validation(model);
   const Labels labels = read_labels();
+  model.classes = labels.classes();
   prepare_scenes(labels);
-  set = build_training_set(scenes, labels.classes(), monitor);
-  check_classes(labels.classes());
+  if (is_new_) measure_imagery();
+  stack_scenes();
+  set = build_training_set(scenes, model.classes, monitor);
+  Evidence evidence(model.classes.size());
+  for (const LabelPatch& patch : find_patches(set.training, set.cell_size)) evidence.add(patch, set.training);
+  model.history.labels = evidence.tallies;
+  check_classes();
+}
+
+void TrainingData::ready_network() {
+  const std::string& network = options_.network;
+  if (options_.method == "rcl" && model.stacks_dates())
+    fail("--method rcl needs dates with the same bands and units. Use --method auto.");
+  hold_out(set, model.classes.size(), monitor_);
   if (is_new_) {
-    initialise(labels.classes());
-  } else if (labels.classes() != model.classes) {
-    append_classes(model, labels.classes(), options.seed);
+    give_network(model, network == "auto" ? choose_network(set, model.resolution, monitor_) : network, options_,
+                 monitor_);
+  } else if (model.graph.nodes.back().channels < std::ssize(model.classes)) {
+    append_classes(model, model.classes, options_.seed);
   }
+}
+
+void TrainingData::ready_probe() {
+  if (model.input_count() == 1) return;
+  stack_dates(model, places_, monitor_);
+  stack_scenes();
+  set.read = cached_reader(scenes);
+}
+
+void TrainingData::use_change_score(bool wanted) {
+  set_change_score(model, wanted);
+  stack_scenes();
+  set.read = cached_reader(scenes);
 }
 
 Labels TrainingData::read_labels() {
   for (const Item& item : items_) {
-    if (!item.file(Role::labels).empty() &&
-        (label_files_.empty() || label_files_.back() != item.file(Role::labels)))
-      label_files_.push_back(item.file(Role::labels));
+    for (const std::string& path : item.files_of(Role::labels)) {
+      if (std::ranges::count(label_files_, path) == 0) label_files_.push_back(path);
+    }
   }
-  Labels labels(label_files_, options_.label_options, monitor_);
+  LabelOptions options = options_.label_options;
+  // With a background, bare shapes are footprints of one class, however many files they come in.
+  options.file_is_class = label_files_ == options_.labels && options.background.empty();
+  Labels labels(label_files_, options, monitor_);
   if (model.task == Task::change) {
     labels.as_change();
   } else if (!is_new_) {
@@ -87,15 +130,19 @@ Labels TrainingData::read_labels() {
 void TrainingData::prepare_scenes(const Labels& labels) {
   std::vector<std::vector<Scene>> opened;
   for (const Item& item : items_) {
-    const Images images = item.images();
-    if (images_.after && images.after == "")
-      fail("{} has no file with the name of {}.", *images_.after, images.first);
-    opened.push_back(open_dates(images, model.bands, prepare_, monitor_.about(item.name)));
-    if (model.bands.empty()) model.bands = opened.front().front().bands;
-    if (items_.size() > 1 && item.file(Role::labels) == options_.labels &&
-        !opened.back().front().grid.georeferenced()) {
+    for (std::size_t i = 1; i < images_.paths().size(); ++i) {
+      if (item.files[i].path.empty())
+        fail("{} has no file with the name of {}.", images_.paths()[i], item.file(Role::subject));
+    }
+    const Layers& layers =
+        places_.emplace_back(open_layers(model, item.images(), prepare_, monitor_.about(item.name)));
+    opened.push_back(layers.dates);
+    if (model.bands.empty()) take_bands(model, layers);
+    const std::vector<std::string> files = item.files_of(Role::labels);
+    const bool shares_labels = std::ranges::find_first_of(files, options_.labels) != files.end();
+    if (items_.size() > 1 && shares_labels && !layers.dates.front().grid.georeferenced()) {
       fail("{} has no georeferencing, so its labels need a file of their own: give --labels a folder.",
-           images.first);
+           item.file(Role::subject));
     }
     monitor_.progress(0, "Opening images");
   }
@@ -105,52 +152,83 @@ void TrainingData::prepare_scenes(const Labels& labels) {
   scenes.resize(items_.size());
   parallel_for(items_.size(), [&](std::size_t i) {
     const Monitor own = monitor_.about(items_[i].name);
-    const Prepared prepared = prepare_for(model, opened[i], prepare_, own);
-    scenes[i].dates = prepared.dates;
-    if (const auto file = std::ranges::find(label_files_, items_[i].file(Role::labels));
-        file != label_files_.end()) {
-      scenes[i].labels = labels.on(file - label_files_.begin(), prepared.first, prepared.dates.front().grid, own);
-    }
+    const Prepared prepared = harmonise(model, places_[i], prepare_, own);
+    std::vector<std::size_t> files;
+    for (const std::string& path : items_[i].files_of(Role::labels))
+      files.push_back(std::ranges::find(label_files_, path) - label_files_.begin());
+    if (!files.empty()) scenes[i].labels = labels.on(files, prepared.first, prepared.dates.front().grid, own);
   });
 }
 
-void TrainingData::check_classes(const std::vector<Class>& classes) const {
-  std::array<bool, 256> present{};
-  for (const Cell& cell : set.training) {
-    for (const std::uint8_t label : cell.labels.values) present[label] = true;
-  }
-  const auto found = std::ranges::count(present.begin(), present.begin() + kUnlabelled, true);
+void TrainingData::stack_scenes() {
+  parallel_for(scenes.size(), [&](std::size_t i) {
+    Estimates estimates;
+    scenes[i].dates = network_inputs(model, places_[i], estimates, monitor_.about(items_[i].name));
+  });
+}
+
+void TrainingData::check_classes() const {
+  const std::vector<LabelTally>& tallies = model.history.labels;
+  const auto is_marked = [](const LabelTally& tally) { return tally.pixels > 0; };
+  const std::string files = listed(options_.labels, std::identity());
+  const std::string extent = scenes.front().dates.front().grid.describe_extent();
+  const auto found = std::ranges::count_if(tallies, is_marked);
   if (found == 0) {
     fail(
         "No label in {} lies on the imagery, which covers {}. Check the labels' CRS, and assign one if they have "
-        "none.",
-        options_.labels, scenes.front().dates.front().grid.describe_extent());
+        "none; or mark two classes within that extent.",
+        files, extent);
   }
-  if (found == 1) {
+  const auto marked = static_cast<std::size_t>(std::ranges::find_if(tallies, is_marked) - tallies.begin());
+  std::vector<std::string> unmarked;
+  for (std::size_t k = 0; k < tallies.size(); ++k) {
+    if (!is_marked(tallies[k])) unmarked.push_back(model.classes[k].name);
+  }
+  const std::string missing = listed(unmarked, std::identity());
+  if (found > 1) {
+    if (is_new_ && !missing.empty())
+      monitor_.log("No label of {} lies on the imagery, so the map cannot show it. Add some within {}", missing,
+                   extent);
+    return;
+  }
+  const std::string& name = model.classes[marked].name;
+  if (model.task == Task::change) {
     fail(
-        "All labels in {} are of one class, {}. Label a second class, name the class field with --field, or give "
-        "the ground "
-        "outside the labels a class with --background.",
-        options_.labels, classes[std::ranges::find(present, true) - present.begin()].name);
+        "All labels in {} that lie on the imagery are of one class, {}. Add a few marks of {} ground, or give the "
+        "ground outside the labels a class with --background.",
+        files, name, missing);
   }
+  if (is_new_ && !missing.empty()) {
+    fail(
+        "All labels in {} that lie on the imagery are of one class, {}. Add marks of {} where the imagery has "
+        "data, within {}.",
+        files, name, missing, extent);
+  }
+  fail(
+      "All labels in {} are of one class, {}. Label a second class, name the class field with --field, or give the "
+      "ground outside the labels a class with --background.",
+      files, name);
 }
 
-void TrainingData::initialise(const std::vector<Class>& classes) {
-  std::vector<Scene> dates;
-  for (const TrainingScene& scene : scenes) dates.insert(dates.end(), scene.dates.begin(), scene.dates.end());
+void TrainingData::measure_imagery() {
   for (std::string* step : {&model.harmonisation.align, &model.harmonisation.normalize}) {
-    if (*step == "auto" && dates.front().grid.crs.empty()) *step = kAsNeeded;
+    if (*step == "auto" && places_.front().dates.front().grid.crs.empty()) *step = kAsNeeded;
   }
-  model.classes = classes;
-  model.statistics = measure_bands(dates, monitor_);
-  parallel_for(dates.size() > 1 ? dates.size() : 0, [&](std::size_t i) {
-    if (misfit(dates[i], model, monitor_))
-      fail("{} is in other units than the rest of the imagery. Convert it with fewmap normalize.", dates[i].name);
-  });
+  measure_stack(model, places_, monitor_);
+  // Dates in unlike units get statistics of their own.
+  if (model.input_count() == 2 && find_misfit()) stack_dates(model, places_, monitor_);
+  if (const auto name = find_misfit())
+    fail("{} is in other units than the rest of the imagery. Convert it with fewmap normalize.", *name);
+}
 
-  const std::string& network = options_.network;
-  give_network(model, network == "auto" ? choose_network(set, model.resolution, monitor_) : network, options_,
-               monitor_);
+std::optional<std::string> TrainingData::find_misfit() const {
+  const std::size_t count = places_.front().dates.size();
+  std::vector<std::optional<std::string>> names(count * places_.size());
+  parallel_for(names.size() > 1 ? names.size() : 0, [&](std::size_t i) {
+    const Scene& date = places_[i / count].dates[i % count];
+    if (misfit(date, date_of(model, i % count), monitor_)) names[i] = date.name;
+  });
+  return std::ranges::max(names);
 }
 
 }  // namespace fewmap

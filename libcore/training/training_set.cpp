@@ -15,10 +15,6 @@ constexpr std::size_t kPixelCacheBytes = std::size_t{1536} << 20U;
 /// Beyond this many labelled cells, a random choice of them is used.
 constexpr std::size_t kMaxLabelledCells = 8192;
 constexpr std::size_t kMaxUnlabelledCells = 4096;
-constexpr double kValidationShare = 0.1;
-constexpr std::size_t kMaxValidationCells = 48;
-/// Validation may take no more than this of any class's labels.
-constexpr double kMostOfAClass = 0.25;
 
 /// Unlabelled pixels are not counted.
 void add(ClassCounts& total, const Cell& cell) {
@@ -56,37 +52,23 @@ std::int64_t read_labels(std::vector<Cell>& cells, const std::vector<TrainingSce
   return lost;
 }
 
-/// Moves a random tenth of the cells to validation, passing over those that hold too much of a class.
-void set_aside(std::vector<Cell> cells, const ClassCounts& totals, TrainingSet& set) {
-  const auto wanted =
-      std::min<std::size_t>(kMaxValidationCells, std::lround(kValidationShare * static_cast<double>(cells.size())));
-  ClassCounts taken{};
-  for (Cell& cell : cells) {
-    bool fits = set.validation.size() < wanted;
-    if (fits) {
-      ClassCounts with = taken;
-      add(with, cell);
-      fits =
-          std::ranges::equal(with, totals, [](double held, double total) { return held <= kMostOfAClass * total; });
-      if (fits) taken = with;
-    }
-    (fits ? set.validation : set.training).push_back(std::move(cell));
-  }
-}
-
 }  // namespace
+
+std::function<Dates(int, const Window&)> cached_reader(const std::vector<TrainingScene>& scenes) {
+  const BlockCache cache(kPixelCacheBytes, scenes.front().dates.front().band_count());
+  std::vector<std::vector<Scene>> cached;
+  for (const TrainingScene& scene : scenes) {
+    std::vector<Scene>& dates = cached.emplace_back();
+    for (const Scene& date : scene.dates) dates.push_back(cache.cached(date));
+  }
+  return [cached](int scene, const Window& window) { return read_dates(cached[scene], window); };
+}
 
 TrainingSet build_training_set(const std::vector<TrainingScene>& scenes, const std::vector<Class>& classes,
                                const Monitor& monitor) {
   TrainingSet set;
-  const BlockCache cache(kPixelCacheBytes, scenes.front().dates.front().band_count());
-  std::vector<std::vector<Scene>> cached;
-  for (const TrainingScene& scene : scenes) {
-    set.extents.push_back(scene.dates.front().grid.window());
-    std::vector<Scene>& dates = cached.emplace_back();
-    for (const Scene& date : scene.dates) dates.push_back(cache.cached(date));
-  }
-  set.read = [cached](int scene, const Window& window) { return read_dates(cached[scene], window); };
+  for (const TrainingScene& scene : scenes) set.extents.push_back(scene.dates.front().grid.window());
+  set.read = cached_reader(scenes);
   set.cell_size = choose_cell_size(set.extents);
 
   std::vector<Cell> all;
@@ -122,9 +104,7 @@ TrainingSet build_training_set(const std::vector<TrainingScene>& scenes, const s
              [&](const Class& item) { return formatted("{} {}", item.name, totals[&item - classes.data()]); }),
       lost > 0 ? formatted("; {} more lie where the imagery has no data and are left out", lost) : "");
   std::ranges::shuffle(labelled, random.engine);
-  set_aside(std::move(labelled), totals, set);
-  monitor.log("Cells of {} pixels: {} for training, {} for validation, {} unlabelled", set.cell_size,
-              set.training.size(), set.validation.size(), set.unlabelled.size());
+  set.training = std::move(labelled);
   return set;
 }
 

@@ -11,7 +11,10 @@ struct TrainingScene {
   std::optional<Scene> labels;
 };
 
-/// Finds where the labels are, and sets some cells aside for validation. Logs what it found.
+/// What a training set reads its scenes with.
+std::function<Dates(int, const Window&)> cached_reader(const std::vector<TrainingScene>& scenes);
+
+/// Finds where the labels are, and logs how many. All are for training, in random order, until hold_out().
 TrainingSet build_training_set(const std::vector<TrainingScene>& scenes, const std::vector<Class>& classes,
                                const Monitor& monitor);
 

@@ -48,7 +48,6 @@ TEST(Confusion, MeanIouSkipsAbsentClassesAndUnlabelledPixels) {
   EXPECT_DOUBLE_EQ(confusion.kappa(), 0.5);
   confusion.add(row_of({1}), row_of({2}));
   EXPECT_DOUBLE_EQ(confusion.mean_iou(), 1.0 / 3);
-  EXPECT_DOUBLE_EQ(confusion.mean_iou(true), 0.5);
 }
 
 TEST(Parallel, WorkersDivideTheBudgetAndDoEachItemOnce) {

@@ -9,7 +9,13 @@ from bench.scorecard import cli as scorecard
 
 
 def main() -> None:
-    parts = {"networks": rivals.networks, "others": rivals.others, "interfaces": wide.interfaces, "inputs": wide.inputs}
+    parts = {
+        "networks": rivals.networks,
+        "others": rivals.others,
+        "interfaces": wide.interfaces,
+        "inputs": wide.inputs,
+        "marks": wide.marks,
+    }
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other arguments go to the scorecard.")
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--folder", type=Path, required=True, help="for inputs, which are kept, and the tables")

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from bench.harness import Command, Setting, measure, pair
+from bench.scorecard.marks import USUAL_COUNT, draw_marks
 from osgeo import gdal
 from support.command import FEWMAP, QUICK
 from support.files import box, read, write, write_features
@@ -80,6 +81,20 @@ def interfaces(setting: Setting) -> Iterator[list[str]]:
     ]
     for name, cells in times.items():
         yield [f"`{name}`", *cells, *[""] * (6 - len(cells))]
+
+
+def marks(setting: Setting) -> Iterator[list[str]]:
+    """The same 15 marks on ever larger mosaics, whose first tile they were drawn on."""
+    levir = setting.data / "levir/test"
+    first = min((levir / "labels").iterdir())
+    drawn = draw_marks(read(first), 9, USUAL_COUNT, True, first.stem, 0)
+    labels = setting.folder / "marks.gpkg"
+    labels.unlink(missing_ok=True)
+    write_features(labels, [(box(x, y, 9, 9), code) for x, y, code in drawn])
+    yield ["Pair", "Time", "Peak memory"]
+    for side in (1024, 3472, SIDE):
+        dates = pair(setting.folder, levir, side, 3)
+        yield [f"{side:,}²", *timed("change", *dates, setting.folder / "out.tif", "--labels", labels)]
 
 
 def converted(source: Path, name: str, options: str) -> Path:

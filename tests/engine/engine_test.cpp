@@ -38,6 +38,19 @@ INSTANTIATE_TEST_SUITE_P(Networks, Engine,
                          testing::Combine(testing::Values("standard", "light", "fine", "local"),
                                           testing::Values(1, 2), testing::Values(1, 3, 13)));
 
+TEST(EngineStages, GiveTheirOwnLatticeAsLibTorchDoes) {
+  Random random(1);
+  Model stage = random_model("standard", 1, 3, random);
+  Image input = noise({-8, 16, 32, 48}, 3, random);
+  for (const Graph& graph : resnet_stages()) {
+    stage.graph = graph;
+    const Image expected = fewmap_learner()->network(stage, Device::cpu, Precision::fp32)({input});
+    input = cpu_network(stage, Precision::fp32)({input});
+    EXPECT_LT(largest_difference(input, expected), 1e-3);
+  }
+  EXPECT_EQ(input.window, (Window{-1, 2, 4, 6}));
+}
+
 TEST(EngineThreads, TrainingKeepsItsThreadsAfterAPrediction) {
   Random random(1);
   omp_set_num_threads(3);

@@ -10,6 +10,7 @@
 #include "engine/engine.hpp"
 #include "geo/files.hpp"
 #include "geo/gdal.hpp"
+#include "inference/runtime.hpp"
 #include "products/product.hpp"
 
 namespace fewmap {
@@ -58,7 +59,16 @@ void try_model(const std::string& original, const std::string& path, Random& ran
   write_file(path, bytes);
   const Model model = decode_model(bytes, path);
   describe_model(model, random.chance(0.5));
-  std::vector<Model> networks{model};
+  std::vector<Model> networks;
+  if (model.probe) {
+    const Window scene{0, 0, 20, 20};
+    const auto read = [&](const Window& window) {
+      return Dates{Image(window, static_cast<int>(model.bands.size()), 0.5F)};
+    };
+    if (make_predictor(model, {.device = "cpu"}, {}).scores(scene, scene, read).window != scene) std::abort();
+  } else {
+    networks.push_back(model);
+  }
   for (const auto& [name, graph] : model.auxiliaries) networks.push_back(model.auxiliary(name));
   for (const Model& network : networks) {
     const Image image({0, 0, 64, 64}, network.graph.nodes.front().channels, 0.5F);

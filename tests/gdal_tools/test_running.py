@@ -105,7 +105,7 @@ def test_stopping_while_mapping_leaves_the_old_output(place, cover_model, stop):
 def test_wrong_models_are_refused(place, cover_model, change_model):
     assert "fewmap change" in refusal("segment", place.before, "map.tif", "--model", change_model)
     original = cover_model.read_bytes()
-    newer = original.replace(b'"fewmap_format":"1"', b'"fewmap_format":"9"')
+    newer = original.replace(b'"fewmap_format":"2"', b'"fewmap_format":"9"')
     for content, words in (
         (original[:-100], "cut short"),
         (newer, "newer Fewmap"),

@@ -46,7 +46,7 @@ def test_an_adapted_model_works_like_any_other(bifda, elsewhere):
             "suggest", elsewhere[0], f"{method}.gpkg", "--model", bifda[0], "--method", method
         )
     labels = write(Path("labels.tif"), np.where(np.eye(384, 448), 9, elsewhere[2]).astype("u1"))
-    fewmap("segment", elsewhere[0], "more.tif", "--labels", labels, "--from-model", bifda[0], "--steps", 2)
+    fewmap("segment", elsewhere[0], "more.tif", "--labels", labels, "--from-model", bifda[0], "--steps", 10)
     assert (read("more.tif") == elsewhere[2]).mean() > 0.7
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 from qgis import core
+from support.command import report
 from support.files import box, describe, read, write, write_features
 
 QUICK = {"ENCODER": "none", "STEPS": 1, "METHOD": "supervised"}
@@ -58,6 +59,8 @@ def test_dialogs_have_native_widgets(plugin):
     expected = {
         "BEFORE": "raster",
         "LABELS": "layer",
+        "MORE_LABELS": "multilayer",
+        "WITH": "multilayer",
         "FIELD": "field",
         "METHOD": "enum",
         "BBOX": "extent",
@@ -89,6 +92,27 @@ def test_unsaved_edits_of_a_memory_layer_and_their_selection(run, place, feedbac
     layer.selectByExpression("class != 'a'")
     run("segment", IMAGE=place.before, LABELS=core.QgsProcessingFeatureSourceDefinition(layer.id(), True), **QUICK)
     assert "Labelled pixels: b 100, c 100" in feedback.textLog()
+
+
+def test_further_labels_and_inputs_are_lists_of_layers(run, place, feedback):
+    uri = "Polygon?crs=EPSG:32633&field=class:string"
+    layers = [
+        add(core.QgsVectorLayer(uri, "drawn", "memory"), [(box(20 * i, 0, 10, 10), name)])
+        for i, name in enumerate("abc")
+    ]
+    further = [core.QgsRasterLayer(str(place.after)), str(place.change)]
+    model = Path("m.safetensors").resolve()
+    run(
+        "segment",
+        IMAGE=place.before,
+        LABELS=layers[0],
+        MORE_LABELS=layers[1:],
+        WITH=further,
+        OUTPUT_MODEL=model,
+        **QUICK,
+    )
+    assert "Labelled pixels: a 100, b 100, c 100" in feedback.textLog()
+    assert [item["count"] for item in report("info", model)["stack"]] == [4, 4, 1]
 
 
 def test_a_filtered_layer_whose_file_is_guarded(run, place, feedback):

@@ -86,6 +86,16 @@ def pure_squares(classes: Array, wanted: int, side: int) -> list[tuple[int, int]
     return [(int(x) * side, int(y) * side) for y, x in np.argwhere(pure)]
 
 
+def write_marks(path: Path, classes: Array, count: int, side: int = 6, seed: int = 0) -> Path:
+    """So many squares of each class, at random and not touching."""
+    random = np.random.default_rng(seed)
+    features = []
+    for code in np.unique(classes).tolist():
+        corners = random.permutation(pure_squares(classes, code, side + 2))[:count].tolist()
+        features += [(box(x + 1, y + 1, side, side), code) for x, y in corners]
+    return write_features(path, features)
+
+
 def point(x: float, y: float, transform: Sequence[float] = TRANSFORM) -> str:
     """The centre of a pixel as WKT on the ground."""
     return "POINT({} {})".format(*gdal.ApplyGeoTransform(transform, x + 0.5, y + 0.5))

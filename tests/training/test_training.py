@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.command import FEWMAP, QUICK, fewmap, refusal, report, run
-from support.files import describe, read, write
+from support.files import describe, read, write, write_marks
 
 
 def only_the_top(labels):
@@ -55,7 +55,7 @@ def test_folders_pair_up_by_name_and_an_image_without_labels_is_unlabelled(place
 def test_fine_tuning_keeps_what_was_learnt_and_adds_a_class(place, cover_model):
     original = cover_model.read_bytes()
     labels = write(Path("labels.tif"), np.where(place.changed, 9, place.classes).astype("u1"))
-    options = ("--from-model", cover_model, "--output-model", "m.safetensors", "--steps", 8)
+    options = ("--from-model", cover_model, "--output-model", "m.safetensors", "--steps", 16)
     fewmap("segment", place.after, "map.tif", "--labels", labels, *options)
     assert [item["code"] for item in report("info", "m.safetensors")["classes"]] == [0, 1, 2, 3, 9]
     assert (read("map.tif") == place.classes)[place.changed == 0].mean() > 0.85
@@ -95,9 +95,24 @@ def test_without_a_limit_the_time_is_chosen_and_said(place):
     assert line.startswith("Training for 120 s")
 
 
+def test_a_network_on_few_polygons_gets_no_score_and_keeps_its_last_step(place):
+    marks = write_marks(Path("marks.gpkg"), place.classes, 3, side=11)
+    log = fewmap("train", "segment", "--image", place.before, "--labels", marks, *QUICK, 4, "-o", "m")
+    assert "too few to validate" in log and "IoU" not in log and "Keeping" not in log
+    assert "Validation: none" in run("info", "m").stdout
+
+
+def test_a_networks_log_report_and_info_give_one_figure(place):
+    log = fewmap(
+        "train", "segment", "--image", place.before, "--labels", place.cover, *QUICK, 4, "-o", "m", "--report", "r.html"
+    )
+    figure = re.search(r"Validation (mIoU \d+\.\d),", log)[1]
+    assert f"validation {figure}" in log and figure in run("info", "m").stdout and figure in Path("r.html").read_text()
+
+
 def test_info_describes_the_model(cover_model):
     info = report("info", cover_model)
-    assert (info["task"], info["format_version"]) == ("segment", 1)
+    assert (info["task"], info["format_version"]) == ("segment", 2)
     assert [band["name"] for band in info["bands"]] == ["blue", "green", "red", "nir"]
     assert info["resolution"] == pytest.approx(2, rel=0.01)
     assert info["history"]["validation"]["miou"] > 0.8

@@ -1,0 +1,235 @@
+#include "probe/fit.hpp"
+
+#include <utility>
+
+#include "base/parallel.hpp"
+#include "probe/classifiers.hpp"
+#include "probe/feature_scaling.hpp"
+
+namespace fewmap {
+namespace {
+
+// The settings were chosen on four draws of marks from the training splits.
+
+/// Up to so many patches and classes, discriminant analysis and self-training do best. Beyond, a logistic fit does:
+/// it gains 3 points on the 13 classes of Hong Kong, where self-training harms.
+constexpr std::int64_t kFewPatches = 200;
+constexpr int kFewClasses = 6;
+constexpr float kDiscriminantPenalty = 0.002F;
+constexpr float kLogisticPenalty = 2e-4F;
+/// With dense labels, a class weighs its share of the ground to this power, and the bias adds half as much again.
+/// True shares would give the best accuracy, but too little of a rare class for the best IoU.
+constexpr float kPriorPower = 1.0F / 3;
+/// Higher than a new fit's, so that one click does not undo what many marks taught.
+constexpr float kUpdatePenalty = 0.02F;
+
+constexpr float kSelfTrainingPenalty = 0.001F;
+constexpr int kSelfTrainingRounds = 3;
+/// Of the scores in the end, and of the weight of its samples that the true labels get.
+constexpr float kSelfTrainingShare = 0.5;
+constexpr float kLabelledShare = 0.3F;
+/// Pseudo-labels keep most of their own class shares, which is how the probe learns that change is rare.
+constexpr float kPseudoBalance = 0.25;
+
+/// The standardised score without labels that counts neither way, a probability of 0.3. Smoothing wears thin
+/// objects away, so at 0.5 the map would lose a tenth of what that score finds on Taizhou.
+constexpr float kNeutralScore = -0.4F;
+
+/// A margin of 1 in a fit becomes this much in log-odds, which agrees with a logistic fit to the same marks.
+constexpr float kLogOdds = 6;
+
+using Indices = std::vector<Eigen::Index>;
+
+std::vector<int> labels_of(const std::vector<LabelledPixel>& pixels) {
+  std::vector<int> labels(pixels.size());
+  std::ranges::transform(pixels, labels.begin(), &LabelledPixel::label);
+  return labels;
+}
+
+std::vector<int> picked(const std::vector<int>& labels, const Indices& rows) {
+  std::vector<int> result(rows.size());
+  std::ranges::transform(rows, result.begin(), [&](Eigen::Index i) { return labels[i]; });
+  return result;
+}
+
+Confusion confusion_of(const Rows& scores, const std::vector<LabelledPixel>& pixels) {
+  Confusion confusion(static_cast<int>(scores.cols()));
+  const std::vector<int> best = best_of_rows(scores);
+  double carried = 0;
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    const std::int64_t whole = std::llround(carried += pixels[i].represents);
+    carried -= static_cast<double>(whole);
+    confusion.add(pixels[i].label, best[i], whole);
+  }
+  return confusion;
+}
+
+/// The sum of the first `count` heads' scores, in units of the margin.
+Rows scores_of(const Model& model, const std::vector<Rows>& features, std::size_t count) {
+  Rows sum = Rows::Zero(features.front().rows(), std::ssize(model.classes));
+  for (std::size_t h = 0; h < count; ++h)
+    sum += LinearHead(probe_of(model).heads[h], model.weights).scores(features[h]);
+  return sum / kLogOdds;
+}
+
+/// The labelled sample, by the inner products of its scaled features.
+class KernelProblem {
+ public:
+  KernelProblem(const Model& model, const FeatureSample& sample)
+      : pixels_(sample.labels),
+        classes_(std::ssize(model.classes)),
+        scaling_(model, sample.unlabelled, true),
+        features_(scaling_.scaled(sample.labelled)),
+        kernel_(times_transposed(features_, features_)) {}
+
+  /// Calls `solve` for all the rows, and for all but each fold. Returns the first fit, and the scores of each row
+  /// under the fit that lacked it.
+  std::pair<LinearFit, Rows> cross_validate(
+      const std::function<LinearFit(const Rows& kernel, const Indices& rows)>& solve,
+      const Monitor& monitor) const {
+    std::pair<LinearFit, Rows> result{{}, Rows::Zero(kernel_.rows(), classes_)};
+    parallel_for(
+        kFolds + 1,
+        [&](std::size_t run) {
+          monitor.progress(1, "Fitting");
+          Indices kept;
+          Indices held;
+          for (Eigen::Index i = 0; i < kernel_.rows(); ++i)
+            (pixels_[i].fold + 1 == static_cast<int>(run) ? held : kept).push_back(i);
+          if (kept.empty() || (run > 0 && held.empty())) return;
+          const LinearFit fit = solve(kernel_(kept, kept), kept);
+          if (run == 0) {
+            result.first = fit;
+          } else {
+            result.second(held, Eigen::indexing::all) = fit.scores(kernel_(held, kept));
+          }
+        },
+        3);
+    return result;
+  }
+
+  void add_to_heads(const LinearFit& fit, Model& model) const {
+    scaling_.add_to_heads(fit.weights * features_, fit.bias, kLogOdds, model);
+  }
+
+ private:
+  const std::vector<LabelledPixel>& pixels_;
+  Eigen::Index classes_;
+  FeatureScaling scaling_;
+  Rows features_;
+  Rows kernel_;
+};
+
+LinearFit logistic_fit(const Rows& kernel, const std::vector<int>& labels, const Eigen::ArrayXf& priors) {
+  const auto classes = static_cast<int>(priors.size());
+  const Rows targets = one_hot(labels, classes);
+  const Eigen::VectorXf weights = class_weights(labels, classes, 1).cwiseProduct(targets * priors.matrix());
+  LinearFit fit = kernel_logistic(kernel, targets, weights / weights.sum(), kLogisticPenalty);
+  return {fit.weights / kLogOdds, (fit.bias + (priors.log() / 2).matrix().transpose()) / kLogOdds};
+}
+
+/// Adds the last band, which is the score of change without labels, to the log-odds of change: `weight` where that
+/// is sure. Returns what the labelled sample's scores gain.
+Rows add_change_score(Model& model, const FeatureSample& sample, double weight) {
+  const std::string& head = probe_of(model).heads.front().name;
+  const std::size_t band = model.bands.size() - 1;
+  const auto colour = [&](float z) {
+    const float* curve = &model.weights.at(kColourCurves).values[2 * band];
+    return (std::log((curve[0] * z) + curve[1]) - model.weights.at(head + ".mean").values[band]) *
+           model.weights.at(head + ".gain").values[band];
+  };
+  const float slope = static_cast<float>(2 * weight) / (colour(1) - colour(-1));
+  Tensor& weights = model.weights.at(head + ".weight");
+  weights.values[weights.shape.back() + band] += slope;
+  model.weights.at(head + ".bias").values[1] -= slope * colour(kNeutralScore);
+  Rows gains = Rows::Zero(sample.labelled.front().rows(), 2);
+  gains.col(1) = slope / kLogOdds *
+                 (sample.labelled.front().col(static_cast<Eigen::Index>(band)).array() - colour(kNeutralScore));
+  return gains;
+}
+
+/// Labels the unlabelled sample with the heads, fits the fine lattices to that, and takes the mean of the two fits.
+/// The fine lattices so learn from thousands of pixels what the tokens know.
+void self_train(Model& model, const FeatureSample& sample, const Monitor& monitor) {
+  const Probe& probe = probe_of(model);
+  const auto classes = static_cast<int>(model.classes.size());
+  Rows first = scores_of(model, sample.unlabelled, 1 + probe.stages.size());
+  if (probe.has_tokens()) first += sample.token_scores({probe.heads.back(), model.weights}) / kLogOdds;
+  const FeatureScaling scaling(model, sample.unlabelled, false);
+  const Rows unlabelled = scaling.scaled(sample.unlabelled);
+  const std::vector<int> labels = labels_of(sample.labels);
+  Rows features(unlabelled.rows() + std::ssize(labels), unlabelled.cols());
+  features << unlabelled, scaling.scaled(sample.labelled);
+  LinearFit fit;
+  for (int round = 0; round < kSelfTrainingRounds; ++round) {
+    monitor.check();
+    std::vector<int> guesses = best_of_rows(
+        round == 0 ? first
+                   : Rows(((1 - kSelfTrainingShare) * first) + (kSelfTrainingShare * fit.scores(unlabelled))));
+    Eigen::VectorXf weights(features.rows());
+    weights << (1 - kLabelledShare) * class_weights(guesses, classes, kPseudoBalance),
+        kLabelledShare * class_weights(labels, classes, 1);
+    guesses.insert(guesses.end(), labels.begin(), labels.end());
+    fit = ridge(features, one_hot(guesses, classes), weights, kSelfTrainingPenalty);
+  }
+  for (const Head& head : probe.heads) {
+    for (const char* ending : {".weight", ".bias"}) {
+      for (float& value : model.weights.at(head.name + ending).values) value *= 1 - kSelfTrainingShare;
+    }
+  }
+  scaling.add_to_heads(fit.weights, fit.bias, kSelfTrainingShare * kLogOdds, model);
+}
+
+}  // namespace
+
+Confusion fit_probe(Model& model, const FeatureSample& sample, const ProbePriors& given, const Monitor& monitor) {
+  const auto classes = static_cast<int>(model.classes.size());
+  const std::vector<int> labels = labels_of(sample.labels);
+  KernelProblem problem(model, sample);
+  std::int64_t patches = 0;
+  Eigen::ArrayXf priors = Eigen::ArrayXf::Ones(classes);
+  for (int k = 0; k < classes; ++k) {
+    const LabelTally& tally = model.history.labels[k];
+    patches += tally.patches;
+    if (given.dense) priors[k] = std::pow(static_cast<float>(tally.pixels + 1), kPriorPower);
+  }
+  const bool few = !given.dense && patches <= kFewPatches && classes <= kFewClasses;
+  const auto [fit, held_out] = problem.cross_validate(
+      [&](const Rows& kernel, const Indices& rows) {
+        return few ? kernel_discriminant(kernel, picked(labels, rows), classes, kDiscriminantPenalty)
+                   : logistic_fit(kernel, picked(labels, rows), priors / priors.maxCoeff());
+      },
+      monitor);
+  problem.add_to_heads(fit, model);
+  if (few) self_train(model, sample, monitor);
+  return confusion_of(
+      given.label_free > 0 ? Rows(held_out + add_change_score(model, sample, given.label_free)) : held_out,
+      sample.labels);
+}
+
+Confusion update_probe(Model& model, const FeatureSample& sample, const Monitor& monitor) {
+  const auto classes = static_cast<int>(model.classes.size());
+  const std::vector<int> labels = labels_of(sample.labels);
+  const Rows before = scores_of(model, sample.labelled, sample.labelled.size());
+  // What each score lacks for the label to lead every other class by 1.
+  Rows shortfall(before.rows(), classes);
+  for (Eigen::Index i = 0; i < before.rows(); ++i) {
+    Eigen::RowVectorXf rivals = before.row(i);
+    const float own = std::exchange(rivals[labels[i]], std::numeric_limits<float>::lowest());
+    const float raised = std::max(own, (own + rivals.maxCoeff() + 1) / 2);
+    shortfall.row(i) = (raised - 1 - before.row(i).array()).min(0);
+    shortfall(i, labels[i]) = raised - own;
+  }
+  KernelProblem problem(model, sample);
+  // A bias would carry a correction to all ground, and not only to ground like the labels'.
+  const auto [fit, held_out] = problem.cross_validate(
+      [&](const Rows& kernel, const Indices& rows) {
+        return kernel_ridge(kernel, shortfall(rows, Eigen::indexing::all),
+                            class_weights(picked(labels, rows), classes, 1), kUpdatePenalty, false);
+      },
+      monitor);
+  problem.add_to_heads(fit, model);
+  return confusion_of(before + held_out, sample.labels);
+}
+
+}  // namespace fewmap
