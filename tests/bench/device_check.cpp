@@ -88,7 +88,8 @@ void check_change(const Learner& learner, TrainConfig config, Random& random) {
           1.01);
   model.set_auxiliary(kClicks, learner.train_clicks(model, set, config.shortened(0.1), {}));
   model.set_auxiliary(kConfidence, learner.train_confidence(model, set, config.shortened(0.1), {}));
-  require("Parts that load again", static_cast<double>(decode_model(encode_model(model), "it").parts.size()), 2);
+  require("Auxiliaries that load again",
+          static_cast<double>(decode_model(encode_model(model), "it").auxiliaries.size()), 2);
 }
 
 void check_adaptation(const Learner& learner, const TrainConfig& config, Random& random) {
