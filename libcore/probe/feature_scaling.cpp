@@ -16,6 +16,10 @@ constexpr float kColour = 2;
 constexpr float kTexture = 1.5;
 /// The encoders see three bands, so the pixels must speak for the others. It gains 4 points on Hong Kong.
 constexpr float kSpectral = 3;
+constexpr float kSpectralTexture = 2;
+/// Whitened bands alone take muddy water for a city, as it is red for its brightness. In their own proportions the
+/// infrared leads, which cuts the water mapped as land there to a third, and cross-validates as well.
+constexpr float kSpectrum = 16;
 /// At full weight, the haze and cloud of single dates cost 3 points there.
 constexpr float kSeasons = 0.5;
 // Between two dates. Each gains 2 to 3 points on the events or on OSCD.
@@ -61,14 +65,19 @@ void FeatureScaling::add_pixel_groups(const Model& model) {
   const Probe& probe = probe_of(model);
   const Head& head = probe.heads.front();
   const auto bands = static_cast<int>(model.bands.size());
-  const auto add_bands = [&](Terms terms, int count, float emphasis) {
+  const auto add_bands = [&](Terms terms, int count, bool is_spectrum) {
     // Bands are strongly correlated, and classes often differ in what is left.
-    add(0, terms, count, emphasis * kColour, true);
+    add(0, terms, count, (is_spectrum ? kSpectral : 1) * kColour, true);
+    if (is_spectrum) {
+      add(0, terms, count, kSpectrum);
+      groups_.back().spreads =
+          Eigen::RowVectorXf::Map(model.weights.at(head.name + ".gain").values.data(), count).cwiseInverse();
+    }
     for (auto& term : terms) term.first += bands;
-    add(0, terms, probe.textures ? count : 0, emphasis * kTexture);
+    add(0, terms, probe.textures ? count : 0, (is_spectrum ? kSpectralTexture : 1) * kTexture);
   };
   const int own = model.stack.empty() ? bands : model.first_band(model.stacks_dates() ? 2 : 1);
-  const float spectral = model.task == Task::segment && own > 3 ? kSpectral : 1;
+  const bool spectral = model.task == Task::segment && own > 3;
   Terms dates{{0, 1}};
   for (std::size_t i = 0; i < model.stack.size(); ++i) {
     const auto [origin, count] = model.stack[i];
@@ -78,7 +87,7 @@ void FeatureScaling::add_pixel_groups(const Model& model) {
     } else if (origin == Origin::date && model.task == Task::segment) {
       dates.emplace_back(first, 1);
     } else if (first >= own) {
-      add_bands({{first, 1}}, count, 1);
+      add_bands({{first, 1}}, count, false);
     }
   }
   // The mean of the dates has less haze and noise than any one, and what sets each apart shows the seasons.
@@ -87,7 +96,7 @@ void FeatureScaling::add_pixel_groups(const Model& model) {
   for (std::size_t i = 0; i < dates.size() && count > 1; ++i) {
     Terms anomaly = dates;
     anomaly[i].second -= count;
-    add(0, anomaly, own, spectral * kSeasons / std::sqrt(count));
+    add(0, anomaly, own, (spectral ? kSpectral : 1) * kSeasons / std::sqrt(count));
   }
   add(0, {{0, 1}, {head.compared, -1}}, head.compared, kLogRatio);
   add(0, {{head.channels, 1}}, head.differences ? head.compared : 0, kAbsolute);
@@ -108,7 +117,10 @@ void FeatureScaling::Group::measure(const std::vector<Rows>& unlabelled) {
           kLeastDeviation)
              .inverse();
   auto variance = static_cast<float>(count);
-  if (whitened) {
+  if (spreads.size() > 0) {
+    gain.array() *= spreads.array();
+    variance = spreads.squaredNorm();
+  } else if (whitened) {
     const Rows columns = (values * gain.asDiagonal()).transpose();
     Rows correlation = times_transposed(columns, columns) / samples;
     correlation.diagonal().array() += kWhiteningFloor;

@@ -27,6 +27,8 @@ class FeatureScaling {
 
     float weight = 0;
     bool whitened = false;
+    /// If set, the features keep these proportions, and do not each get the same variance.
+    Eigen::RowVectorXf spreads;
     Eigen::RowVectorXf mean;
     Eigen::RowVectorXf gain;
     Rows whitening;
