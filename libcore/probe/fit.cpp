@@ -22,6 +22,8 @@ constexpr float kLogisticPenalty = 2e-4F;
 constexpr float kPriorPower = 1.0F / 3;
 /// Higher than a new fit's, so that one click does not undo what many marks taught.
 constexpr float kUpdatePenalty = 0.02F;
+/// Pixels that hold a class in place during an update: about what a few marks of it would give.
+constexpr int kAnchorsOfAClass = 30;
 
 constexpr float kSelfTrainingPenalty = 0.001F;
 constexpr int kSelfTrainingRounds = 3;
@@ -180,6 +182,31 @@ void self_train(Model& model, const FeatureSample& sample, const Monitor& monito
   scaling.add_to_heads(fit.weights, fit.bias, kSelfTrainingShare * kLogOdds, model);
 }
 
+/// The sample, followed by unlabelled pixels of the classes that its labels neither name nor correct. A linear
+/// update could otherwise take those classes off the map.
+FeatureSample with_anchors(const Model& model, FeatureSample sample) {
+  const std::size_t heads = sample.labelled.size();
+  std::vector<int> wanted(model.classes.size(), kAnchorsOfAClass);
+  for (const int label : labels_of(sample.labels)) wanted[label] = 0;
+  for (const int label : best_of_rows(scores_of(model, sample.labelled, heads))) wanted[label] = 0;
+  std::vector<Rows> ground;
+  ground.reserve(heads);
+  for (const Rows& rows : sample.unlabelled) ground.emplace_back(rows.topRows(sample.unlabelled.back().rows()));
+  const std::vector<int> mapped = best_of_rows(scores_of(model, ground, heads));
+  Indices anchors;
+  for (Eigen::Index i = 0; i < std::ssize(mapped); ++i) {
+    if (wanted[mapped[i]]-- <= 0) continue;
+    anchors.push_back(i);
+    // They are in no fold, and count in no score.
+    sample.labels.push_back({{}, mapped[i], kFolds, 0});
+  }
+  for (std::size_t h = 0; h < heads; ++h) {
+    sample.labelled[h].conservativeResize(std::ssize(sample.labels), Eigen::NoChange);
+    sample.labelled[h].bottomRows(std::ssize(anchors)) = ground[h](anchors, Eigen::indexing::all);
+  }
+  return sample;
+}
+
 }  // namespace
 
 Confusion fit_probe(Model& model, const FeatureSample& sample, const ProbePriors& given, const Monitor& monitor) {
@@ -207,13 +234,14 @@ Confusion fit_probe(Model& model, const FeatureSample& sample, const ProbePriors
       sample.labels);
 }
 
-Confusion update_probe(Model& model, const FeatureSample& sample, const Monitor& monitor) {
+Confusion update_probe(Model& model, const FeatureSample& given, const Monitor& monitor) {
+  const FeatureSample sample = with_anchors(model, given);
   const auto classes = static_cast<int>(model.classes.size());
   const std::vector<int> labels = labels_of(sample.labels);
   const Rows before = scores_of(model, sample.labelled, sample.labelled.size());
   // What each score lacks for the label to lead every other class by 1.
-  Rows shortfall(before.rows(), classes);
-  for (Eigen::Index i = 0; i < before.rows(); ++i) {
+  Rows shortfall = Rows::Zero(before.rows(), classes);
+  for (Eigen::Index i = 0; i < std::ssize(given.labels); ++i) {
     Eigen::RowVectorXf rivals = before.row(i);
     const float own = std::exchange(rivals[labels[i]], std::numeric_limits<float>::lowest());
     const float raised = std::max(own, (own + rivals.maxCoeff() + 1) / 2);

@@ -19,6 +19,6 @@ struct ProbePriors {
 Confusion fit_probe(Model& model, const FeatureSample& sample, const ProbePriors& given, const Monitor& monitor);
 
 /// Changes a fitted probe's heads as little as will give it the sample's labels. Returns the same.
-Confusion update_probe(Model& model, const FeatureSample& sample, const Monitor& monitor);
+Confusion update_probe(Model& model, const FeatureSample& given, const Monitor& monitor);
 
 }  // namespace fewmap
