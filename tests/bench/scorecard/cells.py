@@ -25,7 +25,7 @@ def figure_cell(runs: list[Result], figure: str | None = None) -> str:
 
 def cost_cell(runs: list[Result]) -> str:
     """The seconds of a run, and the steps of one of its models."""
-    steps = [count for run in runs for count in run.steps.values()]
+    steps = [count for run in runs for count in run.steps.values() if count]
     parts = [f"{mean(run.seconds for run in runs):,.0f} s"]
     parts += [f"{mean(steps):,.0f} steps"] if steps else []
     parts += [f"`{runs[0].options}`"] if runs[0].options else []

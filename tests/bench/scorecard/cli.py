@@ -35,7 +35,7 @@ def command_line() -> argparse.ArgumentParser:
     add("--limit", type=int, metavar="N", help="score at most N places of each row")
     add("--seeds", type=int, nargs="+", default=[0], metavar="SEED", help="a run for each; by default 0")
     add("--draws", type=int, default=0, metavar="N", help="score N draws of marks on the training splits")
-    add("--marks", type=int, metavar="N", help=f"squares of each class in a draw; by default {USUAL_COUNT}")
+    add("--marks", type=int, metavar="N", help=f"squares of each class, by default {USUAL_COUNT}; 0 for all labels")
     add("--train-args", default="", metavar="WORDS", help="for every training, as in --train-args='--steps 400'")
     add("--time-scale", type=float, default=1, metavar="X", help="multiplies the rows' time limits")
     add("--again", action="store_true", help="run rows whose results are kept; models are still reused")
@@ -59,8 +59,8 @@ def settings_from(parser: argparse.ArgumentParser, options: argparse.Namespace) 
         python=options.python and options.python.absolute(),
         quick=options.quick,
         limit=options.limit,
-        draws=options.draws or int(bool(options.marks)),
-        marks=options.marks or USUAL_COUNT,
+        draws=options.draws or int(options.marks is not None),
+        marks=USUAL_COUNT if options.marks is None else options.marks,
         train_arguments=extra,
         time_scale=options.time_scale,
     )

@@ -9,6 +9,8 @@ from support.synthetic import Array
 
 #: The squares of each class in the data's own marks.
 USUAL_COUNT = 5
+#: In place of a count of squares: every label of the image.
+ALL_LABELS = 0
 #: Unchanged ground is more varied than change, so it gets this many times the squares.
 UNCHANGED_FACTOR = 2
 

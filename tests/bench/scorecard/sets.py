@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bench.scorecard.marks import draw_marks, write_marks
+from bench.scorecard.marks import ALL_LABELS, draw_marks, write_marks
 from bench.scorecard.trial import Trial
 from support.files import read
 
@@ -60,6 +60,8 @@ def marked(name: str, test: Places, training: Places, side: int) -> Places:
         if trial.draw is None:
             files = {file.stem: file for file in (trial.data / "marks" / name).glob("*.csv")}
             return [replace(place, labels=files[place.name]) for place in test(trial) if place.name in files]
+        if trial.settings.marks == ALL_LABELS:
+            return [replace(place, labels=place.truth) for place in training(trial)]
         drawn = []
         for place in training(trial):
             marks = draw_marks(read(place.truth), side, trial.settings.marks, place.change, place.name, trial.draw)
