@@ -20,7 +20,7 @@ namespace {
 constexpr std::int64_t kEnoughForANetwork = 150'000;
 /// A probe needs seconds, unless its labels lie in hundreds of places.
 constexpr double kUsualSeconds = 600;
-/// The fit's time grows at least with the square of this, and is a few seconds at this size.
+/// The fit's time grows at least with the square of this, and reaches half a minute at this size.
 constexpr double kMostPixels = 4000;
 /// Neighbouring pixels have nearly the same features, so a patch gives one in this many, and at least this many.
 constexpr double kPixelsPerDraw = 9;
