@@ -39,8 +39,7 @@ MatchedInputs match_inputs(const AdaptJob& job, const std::vector<Item>& sources
   const Imagery target(targets.front().file(Role::subject), target_options.read, {});
   std::vector<Band> wanted;
   // Unlike dates, sensors with no band in common can still be bridged, if it is clear what each band is.
-  if (std::ranges::max(match_bands(source.bands(), target.bands()).positions) >= 0 ||
-      std::min(source.bands().size(), target.bands().size()) > 1) {
+  if (share_a_band(source.bands(), target.bands()) || std::min(source.bands().size(), target.bands().size()) > 1) {
     const std::vector<int> shared = shared_bands(source, &target, options.bands, true);
     options.bands.clear();
     for (const int position : shared) {

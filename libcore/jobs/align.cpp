@@ -28,7 +28,7 @@ void run(const AlignJob& job, const Monitor& monitor) {
   write_each(
       job, "align", job.reference, {}, monitor, [&](const Imagery& input, const Item& item, const Monitor& own) {
         const Imagery reference(item.file(Role::reference), {.keep_clouds = job.read.keep_clouds}, own);
-        const bool comparable = std::ranges::max(match_bands(reference.bands(), input.bands()).positions) >= 0;
+        const bool comparable = share_a_band(reference.bands(), input.bands());
         const Scene fixed =
             comparable ? reference.scene(shared_bands(reference, &input, {}, true)) : brightness(reference);
         const auto placed = [&](const Scene& scene) { return located(scene, fixed.grid, reference.name()); };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "model/limits.hpp"
 
 namespace fewmap {
 namespace {
@@ -12,8 +13,6 @@ constexpr int kMaxNodes = 1024;
 constexpr int kMaxChannels = 2048;
 constexpr int kMaxScale = 64;
 constexpr int kMaxHalo = 512;
-
-bool within(std::int64_t value, int low, int high) { return value >= low && value <= high; }
 
 /// The node's scale, or 0 if it does not fit the nodes before it, whose scales are `scales`.
 int scale_of(const Node& node, const std::vector<Node>& nodes, const std::vector<int>& scales) {

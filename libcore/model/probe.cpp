@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "model/limits.hpp"
 
 namespace fewmap {
 namespace {
@@ -20,15 +21,14 @@ int Probe::smoothing_reach() const { return std::reduce(dilations.begin(), dilat
 int Probe::halo() const { return smoothing_reach() + (stages.empty() ? kPixelReach : kStagesReach); }
 
 Shapes Probe::tensor_shapes(int bands, int classes) const {
-  const auto between = [](auto value, int low, int high) { return value >= low && value <= high; };
   const auto require = [](bool holds) {
     if (!holds) fail("its probe is malformed");
   };
-  require(between(std::ssize(views), 1, 8) && stages.size() <= 2 && dilations.size() <= 8 && contrast > 1e-3 &&
+  require(within(std::ssize(views), 1, 8) && stages.size() <= 2 && dilations.size() <= 8 && contrast > 1e-3 &&
           contrast < 1e3 && heads.size() == 1 + stages.size() + (has_tokens() ? 1 : 0));
-  for (const int dilation : dilations) require(between(dilation, 1, 32));
+  for (const int dilation : dilations) require(within(dilation, 1, 32));
   for (const auto& view : views)
-    require(std::ranges::all_of(view, [&](int band) { return between(band, 0, bands - 1); }));
+    require(std::ranges::all_of(view, [&](int band) { return within(band, 0, bands - 1); }));
 
   Shapes shapes = has_tokens() ? transformer.tensor_shapes() : Shapes();
   shapes[kColourCurves] = {bands, 2};
@@ -46,8 +46,8 @@ Shapes Probe::tensor_shapes(int bands, int classes) const {
   if (has_tokens()) lattices.emplace_back(transformer.patch, count * transformer.channels());
   for (std::size_t i = 0; i < heads.size(); ++i) {
     const Head& head = heads[i];
-    require(std::pair(head.step, head.channels) == lattices[i] && between(head.compared, 0, head.channels / 2) &&
-            between(head.cosines, 0, head.compared) && head.compared % std::max(head.cosines, 1) == 0 &&
+    require(std::pair(head.step, head.channels) == lattices[i] && within(head.compared, 0, head.channels / 2) &&
+            within(head.cosines, 0, head.compared) && head.compared % std::max(head.cosines, 1) == 0 &&
             (head.compared > 0 || !head.differences));
     const Shapes own{{".mean", {head.channels}},
                      {".gain", {head.channels}},

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "model/definitions.hpp"
 #include "model/json.hpp"
+#include "model/limits.hpp"
 
 namespace fewmap {
 namespace {
@@ -76,9 +77,8 @@ void scale_rows(Tensor& tensor, const std::vector<float>& gains) {
 }  // namespace
 
 Shapes Transformer::tensor_shapes() const {
-  const auto between = [](int value, int low, int high) { return value >= low && value <= high; };
-  if (!between(heads, 1, 32) || !between(width, heads, 2048) || width % heads != 0 || !between(prefix, 1, 16) ||
-      !between(patch, 1, 32) || !between(window, 4, 64) || taps.empty() || taps.front() < 1 || taps.back() > 48 ||
+  if (!within(heads, 1, 32) || !within(width, heads, 2048) || width % heads != 0 || !within(prefix, 1, 16) ||
+      !within(patch, 1, 32) || !within(window, 4, 64) || taps.empty() || taps.front() < 1 || taps.back() > 48 ||
       std::ranges::adjacent_find(taps, std::greater_equal()) != taps.end()) {
     fail("its transformer is malformed");
   }

@@ -41,7 +41,7 @@ std::vector<Scene> open_unlike_dates(const Model& model, const Images& images, c
     return date == 0 ? Imagery(images.first, options.read, {}).bands()
                      : Imagery(later, for_second(options), {}).bands();
   };
-  if (std::ranges::max(match_bands(bands_of(0), bands_of(1)).positions) >= 0) return {};
+  if (share_a_band(bands_of(0), bands_of(1))) return {};
   const Scene first =
       with_bands_like({images.first, options.read, monitor}, model.run(0).bands, options.bands, monitor);
   const Scene after = with_bands_like({later, for_second(options), monitor},
@@ -115,7 +115,7 @@ Layers open_layers(const Model& model, const Images& images, const PrepareOption
          further.size(), images.with.size());
   }
   Layers layers;
-  if (images.after && (model.bands.empty() || model.stacks_dates()))
+  if (model.bands.empty() || model.stacks_dates())
     layers.dates = open_unlike_dates(model, images, options, monitor);
   if (layers.dates.empty()) layers.dates = open_dates(images, model.run(0).bands, options, monitor);
   for (std::size_t i = 0; i < images.with.size(); ++i) {

@@ -66,6 +66,10 @@ BandMatch match_bands(const std::vector<Band>& wanted, const std::vector<Band>& 
   return match;
 }
 
+bool share_a_band(const std::vector<Band>& first, const std::vector<Band>& second) {
+  return std::ranges::max(match_bands(first, second).positions) >= 0;
+}
+
 std::string describe_band(const std::vector<Band>& bands, int position) {
   const Band& band = bands[position];
   std::string name = band.name.empty() || band.name.size() > 24 ? band.colour : band.name;

@@ -14,6 +14,7 @@ struct BandMatch {
 /// Pairs bands by wavelength, then name, then colour interpretation, and by position only what none of those can
 /// tell apart.
 BandMatch match_bands(const std::vector<Band>& wanted, const std::vector<Band>& offered);
+bool share_a_band(const std::vector<Band>& first, const std::vector<Band>& second);
 
 /// "B04 (665 nm)", or "band 3" for one with no name.
 std::string describe_band(const std::vector<Band>& bands, int position);
