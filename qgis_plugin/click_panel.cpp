@@ -55,6 +55,8 @@ ClickPanel::ClickPanel() {
   auto* form = new QFormLayout(this);
   form->addRow(tr("Image"), image);
   form->addRow(tr("Later image"), after);
+  form->addRow(tr("Further inputs"), with_boxes_);
+  add_with_box();
   form->addRow(tr("Model"), model);
   form->addRow(tr("Clicks"), clicks);
   form->addRow(start);
@@ -62,6 +64,27 @@ ClickPanel::ClickPanel() {
   form->addRow(tr("Opacity"), opacity);
   form->addRow(history);
   for (QWidget* row : std::initializer_list<QWidget*>{next, learn, save, status}) form->addRow(row);
+}
+
+void ClickPanel::add_with_box() {
+  QgsMapLayerComboBox* box = with.emplace_back(new QgsMapLayerComboBox);
+  box->setObjectName(QString("with%1").arg(with.size()));
+  box->setFilters(Qgis::LayerFilter::RasterLayer);
+  box->setAllowEmptyLayer(true, tr("None"));
+  box->setLayer(nullptr);
+  box->setToolTip(tr("The dates or layers that the model was also trained with, in the same order"));
+  with_boxes_->addWidget(box);
+  connect(box, &QgsMapLayerComboBox::layerChanged, this, [this] {
+    if (with.back()->currentLayer() != nullptr) add_with_box();
+    with_changed();
+  });
+}
+
+std::vector<QgsMapLayer*> ClickPanel::further_inputs() const {
+  std::vector<QgsMapLayer*> layers(with.size());
+  std::ranges::transform(with, layers.begin(), &QgsMapLayerComboBox::currentLayer);
+  std::erase(layers, nullptr);
+  return layers;
 }
 
 void ClickPanel::show_classes(const std::vector<Class>& items) const {
@@ -83,6 +106,9 @@ void ClickPanel::store(const QString& learnt_model) const {
     project.writeEntry(kScope, box->objectName(),
                        box->currentLayer() != nullptr ? box->currentLayer()->id() : QString());
   }
+  QStringList further;
+  for (const QgsMapLayer* layer : further_inputs()) further << layer->id();
+  project.writeEntry(kScope, "with", further);
   project.writeEntry(kScope, "model", project.writePath(model->filePath()));
   project.writeEntry(kScope, "learnt", project.writePath(learnt_model));
 }
@@ -93,6 +119,9 @@ QString ClickPanel::restore() const {
   if (path("model").isEmpty()) return {};
   for (QgsMapLayerComboBox* box : {image, after, clicks})
     box->setLayer(project.mapLayer(project.readEntry(kScope, box->objectName())));
+  const QStringList further = project.readListEntry(kScope, "with");
+  // Filling the last box adds another.
+  for (int i = 0; i < std::ssize(with); ++i) with[i]->setLayer(project.mapLayer(further.value(i)));
   model->setFilePath(path("model"));
   return path("learnt");
 }

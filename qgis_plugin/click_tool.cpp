@@ -41,6 +41,9 @@ class ClickTool final : public QgsMapTool {
     connect(QgsProject::instance(), &QgsProject::cleared, this, &ClickTool::forget);
     for (QgsMapLayerComboBox* box : {panel->image, panel->after})
       connect(box, &QgsMapLayerComboBox::layerChanged, this, &ClickTool::forget_if_other_images);
+    panel->with_changed = [tool = QPointer(this)] {
+      if (!tool.isNull()) tool->forget_if_other_images();
+    };
     connect(panel->model, &QgsFileWidget::fileChanged, this, &ClickTool::forget);
     connect(panel->clicks, &QgsMapLayerComboBox::layerChanged, this, &ClickTool::watch_clicks);
     connect(panel->opacity, &QSlider::valueChanged, this, &ClickTool::refresh);
@@ -96,8 +99,11 @@ class ClickTool final : public QgsMapTool {
     if (overlay_ != nullptr) overlay_->setOpacity(panel_.opacity->value() / 100.0);
   }
 
-  [[nodiscard]] std::array<QgsMapLayer*, 2> images() const {
-    return {panel_.image->currentLayer(), panel_.after->currentLayer()};
+  /// The image and the later image, either of which may be null; then the further inputs.
+  [[nodiscard]] std::vector<QgsMapLayer*> images() const {
+    std::vector<QgsMapLayer*> layers{panel_.image->currentLayer(), panel_.after->currentLayer()};
+    std::ranges::copy(panel_.further_inputs(), std::back_inserter(layers));
+    return layers;
   }
   [[nodiscard]] QgsVectorLayer* layer() const {
     return qobject_cast<QgsVectorLayer*>(panel_.clicks->currentLayer());
@@ -155,6 +161,7 @@ class ClickTool final : public QgsMapTool {
     opened_images_ = images();
     Images dates{path_of(opened_images_[0])};
     if (opened_images_[1] != nullptr) dates.after = path_of(opened_images_[1]);
+    std::ranges::transform(panel_.further_inputs(), std::back_inserter(dates.with), path_of);
     say(tr("Opening…"));
     panel_.store(learnt_);
     live_ = std::make_unique<LiveMap>(
@@ -242,6 +249,9 @@ class ClickTool final : public QgsMapTool {
   void run(const QString& command, const QString& status, QVariantMap parameters, const Background::Done& done) {
     parameters["IMAGE"] = QVariant::fromValue(images()[0]);
     if (images()[1] != nullptr) parameters["AFTER"] = QVariant::fromValue(images()[1]);
+    QVariantList further;
+    for (QgsMapLayer* input : panel_.further_inputs()) further << QVariant::fromValue(input);
+    if (!further.empty()) parameters["WITH"] = further;
     say(status);
     mCanvas->setFocus();
     background_.run(command, parameters, [this, done, session = session_](const QVariantMap& results) {
@@ -327,7 +337,7 @@ class ClickTool final : public QgsMapTool {
   std::vector<Class> classes_;
   std::vector<Click> clicks_;
   std::deque<QgsGeometry> patches_;
-  std::array<QgsMapLayer*, 2> opened_images_{};
+  std::vector<QgsMapLayer*> opened_images_;
   QPointer<QgsVectorLayer> watched_;
   QString learnt_;
   int session_ = 0;  ///< Tells results for an earlier scene from those for this one.

@@ -59,14 +59,14 @@ std::vector<Window> LiveMap::next_windows(ClickRefiner& refiner) {
 
 void LiveMap::serve(const Images& images, const std::string& model_path) try {
   const Monitor monitor([](const std::string&) {}, [this](double, const Status&) { return !stopping_; });
-  const Model model = load_model(model_path, images.task());
+  const auto model = std::make_shared<const Model>(load_model(model_path, images.task()));
   const Prepared prepared = [&] {
     const ThreadBudget all(CPLGetNumCPUs());
-    return prepare_inputs(model, images, {}, monitor);
+    return prepare_inputs(*model, images, {}, monitor);
   }();
   ClickRefiner refiner(model, prepared, {.device = "cpu"}, monitor);
   QMetaObject::invokeMethod(
-      this, [this, grid = prepared.output, classes = model.classes] { listener_.opened(grid, classes); });
+      this, [this, grid = prepared.output, classes = model->classes] { listener_.opened(grid, classes); });
   for (std::vector<Window> windows; !(windows = next_windows(refiner)).empty();) {
     const Scene scores = refiner.live_scores();
     std::vector<ClassImage> maps(windows.size());

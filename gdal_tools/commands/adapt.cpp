@@ -10,9 +10,8 @@ class AdaptCommand final : public Command {
   AdaptCommand()
       : Command("adapt", "Train a land-cover model for another sensor.",
                 "Takes labelled images from one sensor and unlabelled images from another, and gives a model for "
-                "the second. The method "
-                "bifda is that of Yin, Cai, Yang, Deng and Li, patent application CN113837191A, granted as US "
-                "12,423,825; auto uses its translators too.") {
+                "the second. The method bifda is that of Yin, Cai, Yang, Deng and Li, patent application "
+                "CN113837191A, granted as US 12,423,825; auto uses its translators too.") {
     TrainJob& train = job_.train;
     add_input("source", "Labelled image", &train.images.first).SetRequired();
     add_labels("Labels of the source", train.train).SetRequired();

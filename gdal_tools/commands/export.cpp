@@ -10,8 +10,7 @@ class ExportCommand final : public Command {
   ExportCommand()
       : Command("export", "Export a model to ONNX.",
                 "The network takes float32 measurements as (batch, band, row, column), of any height and width, "
-                "and gives each class's "
-                "probability. The bands of a second date follow those of the first.") {
+                "and gives each class's probability. The bands of a second date follow those of the first.") {
     add_model("model", "Model", &model_).SetPositional().SetRequired();
     add_file(GDAL_ARG_NAME_OUTPUT, "ONNX model", &output_, "onnx", true)
         .SetPositional()

@@ -10,9 +10,8 @@ class RefineCommand final : public Command {
   RefineCommand()
       : Command("refine", "Correct a map with clicks.",
                 "Each point gives its pixel a class, and corrects the similar ground around it. Points apply in "
-                "their order. "
-                "Retraining also carries the corrections to similar ground elsewhere. The method is DIAL "
-                "(Lenczner et al. 2022).") {
+                "their order. Retraining also carries the corrections to similar ground elsewhere. The method is "
+                "DIAL (Lenczner et al. 2022).") {
     add_image_or_pair(job_.images);
     add_model("model", "Trained model", &job_.model).SetRequired().SetMinCharCount(1);
     add_input("clicks", "Points with a class", &job_.clicks, GDAL_OF_VECTOR).SetRequired();

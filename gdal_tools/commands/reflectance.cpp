@@ -8,12 +8,10 @@ namespace {
 class ReflectanceCommand final : public Command {
  public:
   ReflectanceCommand()
-      : Command(
-            "reflectance", "Convert a delivered product to reflectance.",
-            "Reads Sentinel-2, Landsat Collection 2 and PlanetScope as a folder, archive, metadata file or STAC "
-            "item, and "
-            "masks cloud, shadow, snow and fill. For another sensor, give band names, gains and offsets. The other "
-            "commands do this by themselves.") {
+      : Command("reflectance", "Convert a delivered product to reflectance.",
+                "Reads Sentinel-2, Landsat Collection 2 and PlanetScope as a folder, archive, metadata file or "
+                "STAC item, and masks cloud, shadow, snow and fill. For another sensor, give band names, gains and "
+                "offsets. The other commands do this by themselves.") {
     add_input("product", "Product or raster", &job_.input).SetPositional().SetRequired();
     add_output(job_.output, "Reflectance", "image");
     add_read_options(job_.read, job_.bands);

@@ -26,16 +26,17 @@ constexpr std::size_t kKeptBytes = std::size_t{512} << 20U;
 
 }  // namespace
 
-ClickRefiner::ClickRefiner(Model model, Prepared prepared, const RunOptions& run, const Monitor& monitor)
+ClickRefiner::ClickRefiner(std::shared_ptr<const Model> model, Prepared prepared, const RunOptions& run,
+                           const Monitor& monitor)
     : model_(std::move(model)),
       prepared_(std::move(prepared)),
       run_(run),
       monitor_(monitor),
-      square_(click_square(model_)),
-      plain_(predicted(prepared_.dates, make_predictor(model_, run, monitor), run.tile_size, monitor)),
+      square_(click_square(*model_)),
+      plain_(predicted(prepared_.dates, make_predictor(*model_, run, monitor), run.tile_size, monitor)),
       cached_(BlockCache(kKeptBytes, plain_.band_count()).cached(plain_)),
       click_network_(
-          cpu_network(model_.auxiliaries.contains(kClicks) ? model_.auxiliary(kClicks) : new_click_network(0),
+          cpu_network(model_->auxiliaries.contains(kClicks) ? model_->auxiliary(kClicks) : new_click_network(0),
                       Precision::fp32)) {}
 
 Click ClickRefiner::on_network_grid(const Click& click) const {
@@ -54,11 +55,11 @@ ClickRefiner::Influence ClickRefiner::influence_of(const Click& click) const {
   square.y /= square_;
   const Window window = click_window(square.x, square.y).enlarged(square_);
   Dates dates = read_dates(prepared_.dates, window);
-  for (const std::uint32_t i : standardise(dates, model_.statistics)) erase(dates.front(), i);
+  for (const std::uint32_t i : standardise(dates, model_->statistics)) erase(dates.front(), i);
   const Image scores = coarsened({boosted(cached_.read(window), influences_, square_)}, square_);
   const Image channels = click_channels(square, scores, coarsened(dates, square_));
   const Image boost = click_boost(channels, click_network_({channels}));
-  return {click, model_.task == Task::change ? narrowed(boost, channels) : boost};
+  return {click, model_->task == Task::change ? narrowed(boost, channels) : boost};
 }
 
 Window ClickRefiner::reach(const Influence& influence) const {
@@ -101,7 +102,7 @@ Scene ClickRefiner::corrected(const Scene& plain) const {
 }
 
 Model ClickRefiner::retrained(std::uint64_t seed) const {
-  return model_.probe ? updated_probe(seed) : tuned_network(seed);
+  return model_->probe ? updated_probe(seed) : tuned_network(seed);
 }
 
 Model ClickRefiner::updated_probe(std::uint64_t seed) const {
@@ -119,16 +120,17 @@ Model ClickRefiner::updated_probe(std::uint64_t seed) const {
   std::vector<LabelledPixel> labels;
   labels.reserve(clicks.size());
   for (const auto& [place, label] : clicks) labels.push_back({{0, place.first, place.second}, label});
-  Model model = model_;
-  const FeatureSample sample =
-      sample_features(model, make_encoders(model, run_, {}), set, labels, {.steps = 1, .seed = seed}, monitor_);
-  update_probe(model, sample, monitor_);
+  Model model = *model_;
+  update_probe(
+      model,
+      sample_features(model, make_encoders(model, run_, {}), set, labels, {.steps = 1, .seed = seed}, monitor_),
+      monitor_);
   forget_validation(model);
   return model;
 }
 
 Model ClickRefiner::tuned_network(std::uint64_t seed) const {
-  const int alignment = model_.graph.alignment();
+  const int alignment = model_->graph.alignment();
   const int side = round_up(kCropSquares * square_, alignment);
   std::vector<Click> clicks;
   for (const auto& influence : influences_) clicks.push_back(on_network_grid(influence->click));
@@ -140,7 +142,7 @@ Model ClickRefiner::tuned_network(std::uint64_t seed) const {
     for (const Click& click : clicks) {
       if (window.contains(click.x, click.y)) *crop.clicks.at(click.x, click.y) = click.label;
     }
-    const std::vector<std::uint32_t> missing = standardise(crop.dates, model_.statistics);
+    const std::vector<std::uint32_t> missing = standardise(crop.dates, model_->statistics);
     for (const std::uint32_t i : missing) crop.clicks.values[i] = kUnlabelled;
     if (missing.size() < window.area()) crops.push_back(std::move(crop));
   };
@@ -157,7 +159,7 @@ Model ClickRefiner::tuned_network(std::uint64_t seed) const {
   }
   TrainConfig config = config_for(run_);
   config.seed = seed;
-  return learner().learn_clicks(model_, crops, config, monitor_);
+  return learner().learn_clicks(*model_, crops, config, monitor_);
 }
 
 std::vector<Click> read_clicks(const std::string& path, LabelOptions options, const Model& model, const Grid& grid,

@@ -10,7 +10,8 @@ namespace fewmap {
 /// A model's scores for one scene, corrected by clicks. The refine command and the QGIS tool both use it.
 class ClickRefiner {
  public:
-  ClickRefiner(Model model, Prepared prepared, const RunOptions& run, const Monitor& monitor);
+  ClickRefiner(std::shared_ptr<const Model> model, Prepared prepared, const RunOptions& run,
+               const Monitor& monitor);
 
   /// Clicks are on pixels of the output grid, and each corrects the map that those before it left. The work for
   /// those that are the same as last time is kept. Returns the windows in which the map may have changed.
@@ -39,7 +40,7 @@ class ClickRefiner {
   [[nodiscard]] Window reach(const Influence& influence) const;
   static Image boosted(Image scores, const Influences& influences, int square);
 
-  Model model_;
+  std::shared_ptr<const Model> model_;
   Prepared prepared_;
   RunOptions run_;
   Monitor monitor_;

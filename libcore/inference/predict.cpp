@@ -1,6 +1,14 @@
 #include "inference/predict.hpp"
 
+#include "base/pieces.hpp"
+
 namespace fewmap {
+namespace {
+
+/// A resampler asks for a few pixels more than a tile, which must not cut it into four.
+constexpr int kResamplerMargin = 16;
+
+}  // namespace
 
 Dates read_dates(const std::vector<Scene>& dates, const Window& window) {
   Dates images;
@@ -19,16 +27,7 @@ Scene predicted(const std::vector<Scene>& dates, const Predictor& predictor, int
         return read_dates(dates, context);
       });
     };
-    // A resampler asks for a few pixels more than a tile, which must not cost a row of slivers.
-    const auto share = [&](int length) {
-      const int count = std::max(1, (length + tile_size - 17) / tile_size);
-      return (length + count - 1) / count;
-    };
-    const std::vector<Window> pieces = tiles(window, share(window.width), share(window.height));
-    if (pieces.size() == 1) return predict(window);
-    Image result(window, blank.band_count());
-    for (const Window& piece : pieces) result.paste(predict(piece));
-    return result;
+    return in_pieces(window, tile_size + kResamplerMargin, blank.band_count(), predict);
   };
   return scores;
 }

@@ -40,10 +40,10 @@ void run(const MapJob& job, const Monitor& monitor) {
   if (items.empty()) return;
   double training_share = training != nullptr ? 0.95 : 0;
   std::optional<Predictor> predictor;
-  std::optional<Model> model;
+  std::shared_ptr<const Model> model;
   if (training != nullptr) {
     Trained trained = train(job, *training, items.front(), monitor.subtask(0, training_share));
-    model = std::move(trained.model);
+    model = std::make_shared<Model>(std::move(trained.model));
     predictor = std::move(trained.predictor);
     if (predictor) training_share *= kProbeProgress;
   } else {

@@ -30,7 +30,7 @@ void check_map_files(const OutputOptions& output, std::vector<Item>& items, cons
 }
 
 // Without a network, decoding takes most of the time, and larger tiles share fewer blocks with their neighbours.
-Mapper::Mapper(const MapJob& job, std::optional<Model> model, std::string model_file)
+Mapper::Mapper(const MapJob& job, std::shared_ptr<const Model> model, std::string model_file)
     : job_(job),
       model_(std::move(model)),
       model_file_(std::move(model_file)),
@@ -68,10 +68,11 @@ void Mapper::map(const Item& item, const Monitor& monitor) const {
   write(item, scores(prepare(item, {}, monitor), monitor), monitor);
 }
 
-std::optional<Model> saved_model(const MapJob& job) {
-  if (const auto* saved = std::get_if<SavedModel>(&job.model)) return load_model(saved->path, job.images.task());
+std::shared_ptr<const Model> saved_model(const MapJob& job) {
+  if (const auto* saved = std::get_if<SavedModel>(&job.model))
+    return std::make_shared<Model>(load_model(saved->path, job.images.task()));
   if (job.images.task() == Task::segment) fail("Give either --model or --labels.");
-  return std::nullopt;
+  return nullptr;
 }
 
 std::string model_file(const MapJob& job) {

@@ -19,7 +19,7 @@ void check_map_files(const OutputOptions& output, std::vector<Item>& items, cons
 class Mapper {
  public:
   /// `model_file` is only recorded in the maps, and may be empty.
-  Mapper(const MapJob& job, std::optional<Model> model, std::string model_file);
+  Mapper(const MapJob& job, std::shared_ptr<const Model> model, std::string model_file);
 
   [[nodiscard]] int tile_size() const { return tile_size_; }
   /// Gets the network ready, which scores() needs.
@@ -35,7 +35,7 @@ class Mapper {
 
  private:
   const MapJob& job_;
-  std::optional<Model> model_;
+  std::shared_ptr<const Model> model_;
   std::string model_file_;
   std::optional<Predictor> predictor_;
   int tile_size_;
@@ -43,7 +43,7 @@ class Mapper {
 };
 
 /// The job's saved model, or nothing for change without labels.
-std::optional<Model> saved_model(const MapJob& job);
+std::shared_ptr<const Model> saved_model(const MapJob& job);
 /// Empty where there is none.
 std::string model_file(const MapJob& job);
 

@@ -24,8 +24,7 @@ void run(const NormalizeJob& job, const Monitor& monitor) {
                if (scene.grid.overlap(placed.grid).empty()) {
                  fail(
                      "{} and {} do not overlap, so they have no invariant pixels. If they show similar ground, use "
-                     "--method "
-                     "histogram.",
+                     "--method histogram.",
                      input.name(), reference.name());
                }
                const Prepared pair = on_common_grid({scene, placed}, 0, job.align != "off", own);

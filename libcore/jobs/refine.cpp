@@ -2,23 +2,22 @@
 
 #include "geo/files.hpp"
 #include "inference/click_refiner.hpp"
-#include "inference/model_files.hpp"
 #include "jobs/mapper.hpp"
 
 namespace fewmap {
 namespace {
 
-void refine(const RefineJob& job, const Model& model, const Mapper& mapper, const Item& item,
+void refine(const RefineJob& job, const std::shared_ptr<const Model>& model, const Mapper& mapper, const Item& item,
             const Monitor& monitor) {
   const Prepared prepared = mapper.prepare(item, {}, monitor);
   const std::vector<Click> clicks =
-      read_clicks(item.file(Role::clicks), job.label_options, model, prepared.output, item.name.empty(), monitor);
+      read_clicks(item.file(Role::clicks), job.label_options, *model, prepared.output, item.name.empty(), monitor);
   ClickRefiner refiner(model, prepared, job.run, monitor);
   refiner.set_clicks(clicks);
   std::optional<StagedFile> kept;
   if (job.retrain && (item.name.empty() || !clicks.empty())) {
-    const Model learnt = refiner.retrained(job.seed);
-    if (!job.output_model.empty()) write_file(kept.emplace(job.output_model).path(), encode_model(learnt));
+    const auto learnt = std::make_shared<const Model>(refiner.retrained(job.seed));
+    if (!job.output_model.empty()) write_file(kept.emplace(job.output_model).path(), encode_model(*learnt));
     RunOptions run = job.run;
     if (run.precision == "int8") run.precision = "auto";
     refiner = ClickRefiner(learnt, prepared, run, monitor);
@@ -38,8 +37,8 @@ void run(const RefineJob& job, const Monitor& monitor) {
     fail("--output-model keeps a newly trained model, and needs --retrain.");
   if (!job.output_model.empty() && !items.front().name.empty())
     fail("--retrain learns each image by itself, so --output-model needs a single image.");
-  const Model model = load_model(job.model, job.images.task());
   const MapJob map{job.images, job.output, SavedModel{job.model}, job.prepare, job.run};
+  const std::shared_ptr<const Model> model = saved_model(map);
   const Mapper mapper(map, model, job.model);
   run_items(items, monitor, [&](const Item& item, const Monitor& own) { refine(job, model, mapper, item, own); });
 }

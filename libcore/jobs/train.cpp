@@ -83,12 +83,12 @@ Trained run(const TrainJob& job, const Monitor& monitor) {
     history.progress = 0;
   }
   std::optional<Predictor> predictor;
-  std::optional<int> weakest;
+  std::optional<Confusion> held_out;
   if (wants_probe(data, job.train)) {
     const FittedProbe fitted =
         train_probe(data, job.train, job.run, started, monitor.subtask(0, job.then_map ? kProbeProgress : 1));
     predictor = fitted.predictor;
-    weakest = fitted.weakest;
+    held_out = fitted.held_out;
   } else {
     train_network(job, data, checkpoint, started, monitor);
   }
@@ -97,7 +97,7 @@ Trained run(const TrainJob& job, const Monitor& monitor) {
     save_file(job.output, encode_model(model));
     VSIUnlink(checkpoint.c_str());
   }
-  log_summary(model, weakest, monitor);
+  log_summary(model, held_out, monitor);
   if (!job.train.report.empty())
     save_file(job.train.report,
               training_report(model, data.set,

@@ -15,7 +15,7 @@ Enum enum_named(const nlohmann::json& json, const std::array<const char*, N>& na
 }
 
 inline constexpr std::array kOpNames{"input", "conv", "max_pool", "nearest", "bilinear", "abs_diff", "fuse"};
-inline constexpr std::array kTaskNames{"change", "segment"};
+inline const std::array kTaskNames{task_name(Task::change), task_name(Task::segment)};
 inline constexpr std::array kLayerNames{"other", "stem", "first_stage", "later_stage", "lateral", "confidence"};
 inline constexpr std::array kOriginNames{"image", "after", "date", "layer", "change_score"};
 inline void to_json(nlohmann::json& json, Layer layer) { json = kLayerNames[static_cast<int>(layer)]; }

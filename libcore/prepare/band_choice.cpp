@@ -61,4 +61,11 @@ std::vector<int> shared_bands(const Imagery& first, const Imagery* second, const
   return ground_only && !ground.empty() ? ground : positions;
 }
 
+std::vector<int> colour_bands(const Model& model, std::size_t date) {
+  const std::size_t run = model.stacks_dates() ? date : 0;
+  std::vector<int> positions = natural_colours(model.run(run).bands);
+  for (int& position : positions) position += model.first_band(run);
+  return positions;
+}
+
 }  // namespace fewmap

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/model.hpp"
 #include "products/imagery.hpp"
 
 namespace fewmap {
@@ -13,5 +14,8 @@ Scene scene_like(const Imagery& imagery, const std::vector<Band>& wanted, const 
 /// atmosphere and not the ground are left out if `ground_only`, unless they are named or nothing else is left.
 std::vector<int> shared_bands(const Imagery& first, const Imagery* second, const std::vector<std::string>& names,
                               bool ground_only);
+
+/// The bands, among the model's, that show a date in red, green and blue.
+std::vector<int> colour_bands(const Model& model, std::size_t date);
 
 }  // namespace fewmap

@@ -66,31 +66,47 @@ LinearFit kernel_ridge(const Rows& kernel, const Rows& targets, const Eigen::Vec
   return {(plain - (constant * bias)).transpose(), bias};
 }
 
-LinearFit kernel_logistic(const Rows& kernel, const Rows& targets, const Eigen::VectorXf& weights, float penalty) {
+std::vector<LinearFit> kernel_logistic(const Rows& kernel, const std::vector<WeightedLabels>& labellings,
+                                       int classes, float penalty, const Monitor& monitor) {
+  // A row for each class of each fit.
+  const Eigen::Index rows = std::ssize(labellings) * classes;
+  Rows targets(rows, kernel.rows());
+  Rows weights(rows, kernel.rows());
+  for (Eigen::Index first = 0; first < rows; first += classes) {
+    const WeightedLabels& given = labellings[first / classes];
+    targets.middleRows(first, classes) = one_hot(given.labels, classes).transpose();
+    weights.middleRows(first, classes).rowwise() = given.weights.transpose();
+  }
   // The bias is the weight of one more feature, which is constant.
   const auto scores_of = [&](const Rows& duals) -> Rows {
+    monitor.check();
     return times_transposed(duals, kernel).colwise() + (kConstantFeature * duals.rowwise().sum());
   };
   // Nesterov's method. Its step follows from the largest curvature, which power iteration finds.
-  Rows direction = targets.transpose().topRows(1).array() - 0.3F;
-  float curvature = 0;
-  for (int i = 0; i < kPowerIterations; ++i) {
-    direction = scores_of(direction / direction.norm()) * weights.asDiagonal();
-    curvature = (direction.norm() / 2) + penalty;
-  }
+  Rows directions = targets.array() - 0.3F;
+  for (int i = 0; i < kPowerIterations; ++i)
+    directions = scores_of(directions.rowwise().normalized()).cwiseProduct(weights);
+  const float curvature = (directions.rowwise().norm().maxCoeff() / 2) + penalty;
   const float root = std::sqrt(penalty / curvature);
-  Rows duals = Rows::Zero(targets.cols(), targets.rows());
+  Rows duals = Rows::Zero(rows, kernel.rows());
   Rows ahead = duals;
   for (int i = 0; i < static_cast<int>(kConvergence / root); ++i) {
     Rows chances = scores_of(ahead);
-    chances = (chances.rowwise() - Eigen::RowVectorXf(chances.colwise().maxCoeff())).array().exp();
-    chances = chances * Eigen::RowVectorXf(chances.colwise().sum()).cwiseInverse().asDiagonal();
-    const Rows next =
-        ahead - ((((chances - targets.transpose()) * weights.asDiagonal()) + (penalty * ahead)) / curvature);
+    for (Eigen::Index first = 0; first < rows; first += classes) {
+      auto own = chances.middleRows(first, classes);
+      own = (own.rowwise() - Eigen::RowVectorXf(own.colwise().maxCoeff())).array().exp();
+      own = own * Eigen::RowVectorXf(own.colwise().sum()).cwiseInverse().asDiagonal();
+    }
+    const Rows next = ahead - (((chances - targets).cwiseProduct(weights) + (penalty * ahead)) / curvature);
     ahead = next + ((1 - root) / (1 + root) * (next - duals));
     duals = next;
   }
-  return {duals, kConstantFeature * duals.rowwise().sum().transpose()};
+  std::vector<LinearFit> fits;
+  for (Eigen::Index first = 0; first < rows; first += classes) {
+    const auto own = duals.middleRows(first, classes);
+    fits.push_back({own, kConstantFeature * own.rowwise().sum().transpose()});
+  }
+  return fits;
 }
 
 LinearFit kernel_discriminant(const Rows& kernel, const std::vector<int>& labels, int classes, float penalty) {

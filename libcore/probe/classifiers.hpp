@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/monitor.hpp"
 #include "probe/linear_head.hpp"
 
 /// Linear classifiers.
@@ -26,8 +27,16 @@ LinearFit ridge(const Rows& features, const Rows& targets, const Eigen::VectorXf
 LinearFit kernel_ridge(const Rows& kernel, const Rows& targets, const Eigen::VectorXf& weights, float penalty,
                        bool with_bias = true);
 
-/// Logistic regression from the samples' inner products, with these weights, which add up to 1.
-LinearFit kernel_logistic(const Rows& kernel, const Rows& targets, const Eigen::VectorXf& weights, float penalty);
+/// A label and a weight for each sample. The weights add up to 1, and a sample that is left out has 0.
+struct WeightedLabels {
+  std::vector<int> labels;
+  Eigen::VectorXf weights;
+};
+
+/// Logistic regression from the samples' inner products, once for each labelling. Reading the kernel takes most of
+/// the time, so the fits advance together.
+std::vector<LinearFit> kernel_logistic(const Rows& kernel, const std::vector<WeightedLabels>& labellings,
+                                       int classes, float penalty, const Monitor& monitor);
 
 /// Linear discriminant analysis with equal priors and a shrunken covariance. Unlike ridge regression on the labels,
 /// it does not lose a class that lies between two others. A class's mean scores 1 more for it than for the others,

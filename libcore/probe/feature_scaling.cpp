@@ -20,8 +20,6 @@ constexpr float kSpectralTexture = 2;
 /// Whitened bands alone take muddy water for a city, as it is red for its brightness. In their own proportions the
 /// infrared leads, which cuts the water mapped as land there to a third, and cross-validates as well.
 constexpr float kSpectrum = 16;
-/// At full weight, the haze and cloud of single dates cost 3 points there.
-constexpr float kSeasons = 0.5;
 // Between two dates. Each gains 2 to 3 points on the events or on OSCD.
 constexpr float kLogRatio = 1.5;
 constexpr float kAbsolute = 0.7F;
@@ -37,9 +35,19 @@ constexpr float kWhiteningFloor = 0.01F;
 
 }  // namespace
 
-FeatureScaling::FeatureScaling(const Model& model, const std::vector<Rows>& unlabelled, bool with_tokens) {
+ImageBands::ImageBands(const Model& model)
+    : count(model.stack.empty() ? static_cast<int>(model.bands.size())
+                                : model.first_band(model.stacks_dates() ? 2 : 1)),
+      spectral(model.task == Task::segment && count > 3) {
+  for (std::size_t i = 0; i < model.stack.size(); ++i) {
+    if (model.stack[i].origin == Origin::date && model.task == Task::segment) dates.push_back(model.first_band(i));
+  }
+}
+
+FeatureScaling::FeatureScaling(const Model& model, const std::vector<Rows>& unlabelled,
+                               const std::vector<int>& dates, bool with_tokens) {
   const Probe& probe = probe_of(model);
-  add_pixel_groups(model);
+  add_pixel_groups(model, dates);
   for (std::size_t h = 1; h < (with_tokens ? probe.heads.size() : 1 + probe.stages.size()); ++h) {
     const Head& head = probe.heads[h];
     const float weight = h <= probe.stages.size() ? kStage : kTokens;
@@ -61,43 +69,32 @@ void FeatureScaling::add(std::size_t head, Terms terms, int count, float weight,
   if (count > 0) groups_.push_back({head, std::move(terms), count, weight, whitened});
 }
 
-void FeatureScaling::add_pixel_groups(const Model& model) {
+void FeatureScaling::add_pixel_groups(const Model& model, const std::vector<int>& dates) {
   const Probe& probe = probe_of(model);
   const Head& head = probe.heads.front();
-  const auto bands = static_cast<int>(model.bands.size());
-  const auto add_bands = [&](Terms terms, int count, bool is_spectrum) {
+  const auto add_bands = [&](int first, int count, bool is_spectrum, float share) {
     // Bands are strongly correlated, and classes often differ in what is left.
-    add(0, terms, count, (is_spectrum ? kSpectral : 1) * kColour, true);
+    add(0, {{first, 1}}, count, share * (is_spectrum ? kSpectral : 1) * kColour, true);
     if (is_spectrum) {
-      add(0, terms, count, kSpectrum);
+      add(0, {{first, 1}}, count, share * kSpectrum);
       groups_.back().spreads =
-          Eigen::RowVectorXf::Map(model.weights.at(head.name + ".gain").values.data(), count).cwiseInverse();
+          Eigen::RowVectorXf::Map(&model.weights.at(head.name + ".gain").values[first], count).cwiseInverse();
     }
-    for (auto& term : terms) term.first += bands;
-    add(0, terms, probe.textures ? count : 0, (is_spectrum ? kSpectralTexture : 1) * kTexture);
+    add(0, {{first + std::ssize(model.bands), 1}}, probe.textures ? count : 0,
+        share * (is_spectrum ? kSpectralTexture : 1) * kTexture);
   };
-  const int own = model.stack.empty() ? bands : model.first_band(model.stacks_dates() ? 2 : 1);
-  const bool spectral = model.task == Task::segment && own > 3;
-  Terms dates{{0, 1}};
+  const ImageBands image(model);
   for (std::size_t i = 0; i < model.stack.size(); ++i) {
     const auto [origin, count] = model.stack[i];
     const int first = model.first_band(i);
     if (origin == Origin::change_score) {
       add(0, {{first, 1}}, count, kChangeScore);
-    } else if (origin == Origin::date && model.task == Task::segment) {
-      dates.emplace_back(first, 1);
-    } else if (first >= own) {
-      add_bands({{first, 1}}, count, false);
+    } else if (first >= image.count && std::ranges::count(image.dates, first) == 0) {
+      add_bands(first, count, false, 1);
     }
   }
-  // The mean of the dates has less haze and noise than any one, and what sets each apart shows the seasons.
-  add_bands(dates, own, spectral);
-  const auto count = static_cast<float>(dates.size());
-  for (std::size_t i = 0; i < dates.size() && count > 1; ++i) {
-    Terms anomaly = dates;
-    anomaly[i].second -= count;
-    add(0, anomaly, own, (spectral ? kSpectral : 1) * kSeasons / std::sqrt(count));
-  }
+  for (const int first : dates)
+    add_bands(first, image.count, image.spectral, 1 / std::sqrt(static_cast<float>(dates.size())));
   add(0, {{0, 1}, {head.compared, -1}}, head.compared, kLogRatio);
   add(0, {{head.channels, 1}}, head.differences ? head.compared : 0, kAbsolute);
 }

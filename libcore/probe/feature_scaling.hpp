@@ -4,12 +4,25 @@
 
 namespace fewmap {
 
+/// The bands of the image among a probe's, and of its further dates. The dates of change are one image.
+struct ImageBands {
+  explicit ImageBands(const Model& model);
+
+  int count = 0;
+  /// The first band of each date.
+  std::vector<int> dates{0};
+  /// Whether it is land cover in more bands than the encoders see.
+  bool spectral = false;
+};
+
 /// The linear map from a probe's features to the vectors that a fit sees. A penalty treats all directions alike, so
 /// their scales are the fit's prior.
 class FeatureScaling {
  public:
-  /// `unlabelled` is a sample of each head's features. The tokens' are left out unless `with_tokens`.
-  FeatureScaling(const Model& model, const std::vector<Rows>& unlabelled, bool with_tokens);
+  /// `unlabelled` is a sample of each head's features. The tokens' are left out unless `with_tokens`, and so
+  /// are the bands of all but `dates`, which are among those of ImageBands.
+  FeatureScaling(const Model& model, const std::vector<Rows>& unlabelled, const std::vector<int>& dates,
+                 bool with_tokens);
 
   [[nodiscard]] Rows scaled(const std::vector<Rows>& features) const;
   /// Adds `share` of a fit on scaled features to the heads' weights.
@@ -39,7 +52,7 @@ class FeatureScaling {
   };
 
   void add(std::size_t head, Terms terms, int count, float weight, bool whitened = false);
-  void add_pixel_groups(const Model& model);
+  void add_pixel_groups(const Model& model, const std::vector<int>& dates);
 
   std::vector<Group> groups_;
   Eigen::Index size_ = 0;

@@ -1,10 +1,9 @@
 #include "probe/fit.hpp"
 
+#include <numeric>
 #include <utility>
 
-#include "base/parallel.hpp"
-#include "probe/classifiers.hpp"
-#include "probe/feature_scaling.hpp"
+#include "probe/nearest_spectrum.hpp"
 
 namespace fewmap {
 namespace {
@@ -33,38 +32,15 @@ constexpr float kLabelledShare = 0.3F;
 /// Pseudo-labels keep most of their own class shares, which is how the probe learns that change is rare.
 constexpr float kPseudoBalance = 0.25;
 
+/// Enough pixels to find each kind of ground that covers a hundredth of the scene.
+constexpr Eigen::Index kSpectraToLabel = 600;
+
 /// The standardised score without labels that counts neither way, a probability of 0.3. Smoothing wears thin
 /// objects away, so at 0.5 the map would lose a tenth of what that score finds on Taizhou.
 constexpr float kNeutralScore = -0.4F;
 
 /// A margin of 1 in a fit becomes this much in log-odds, which agrees with a logistic fit to the same marks.
 constexpr float kLogOdds = 6;
-
-using Indices = std::vector<Eigen::Index>;
-
-std::vector<int> labels_of(const std::vector<LabelledPixel>& pixels) {
-  std::vector<int> labels(pixels.size());
-  std::ranges::transform(pixels, labels.begin(), &LabelledPixel::label);
-  return labels;
-}
-
-std::vector<int> picked(const std::vector<int>& labels, const Indices& rows) {
-  std::vector<int> result(rows.size());
-  std::ranges::transform(rows, result.begin(), [&](Eigen::Index i) { return labels[i]; });
-  return result;
-}
-
-Confusion confusion_of(const Rows& scores, const std::vector<LabelledPixel>& pixels) {
-  Confusion confusion(static_cast<int>(scores.cols()));
-  const std::vector<int> best = best_of_rows(scores);
-  double carried = 0;
-  for (std::size_t i = 0; i < pixels.size(); ++i) {
-    const std::int64_t whole = std::llround(carried += pixels[i].represents);
-    carried -= static_cast<double>(whole);
-    confusion.add(pixels[i].label, best[i], whole);
-  }
-  return confusion;
-}
 
 /// The sum of the first `count` heads' scores, in units of the margin.
 Rows scores_of(const Model& model, const std::vector<Rows>& features, std::size_t count) {
@@ -74,60 +50,29 @@ Rows scores_of(const Model& model, const std::vector<Rows>& features, std::size_
   return sum / kLogOdds;
 }
 
-/// The labelled sample, by the inner products of its scaled features.
-class KernelProblem {
- public:
-  KernelProblem(const Model& model, const FeatureSample& sample)
-      : pixels_(sample.labels),
-        classes_(std::ssize(model.classes)),
-        scaling_(model, sample.unlabelled, true),
-        features_(scaling_.scaled(sample.labelled)),
-        kernel_(times_transposed(features_, features_)) {}
-
-  /// Calls `solve` for all the rows, and for all but each fold. Returns the first fit, and the scores of each row
-  /// under the fit that lacked it.
-  std::pair<LinearFit, Rows> cross_validate(
-      const std::function<LinearFit(const Rows& kernel, const Indices& rows)>& solve,
-      const Monitor& monitor) const {
-    std::pair<LinearFit, Rows> result{{}, Rows::Zero(kernel_.rows(), classes_)};
-    parallel_for(
-        kFolds + 1,
-        [&](std::size_t run) {
-          monitor.progress(1, "Fitting");
-          Indices kept;
-          Indices held;
-          for (Eigen::Index i = 0; i < kernel_.rows(); ++i)
-            (pixels_[i].fold + 1 == static_cast<int>(run) ? held : kept).push_back(i);
-          if (kept.empty() || (run > 0 && held.empty())) return;
-          const LinearFit fit = solve(kernel_(kept, kept), kept);
-          if (run == 0) {
-            result.first = fit;
-          } else {
-            result.second(held, Eigen::indexing::all) = fit.scores(kernel_(held, kept));
-          }
-        },
-        3);
-    return result;
-  }
-
-  void add_to_heads(const LinearFit& fit, Model& model) const {
-    scaling_.add_to_heads(fit.weights * features_, fit.bias, kLogOdds, model);
-  }
-
- private:
-  const std::vector<LabelledPixel>& pixels_;
-  Eigen::Index classes_;
-  FeatureScaling scaling_;
-  Rows features_;
-  Rows kernel_;
-};
-
-LinearFit logistic_fit(const Rows& kernel, const std::vector<int>& labels, const Eigen::ArrayXf& priors) {
+/// Each run's labels, with the classes weighed by `priors`, and with what the nearest spectra say of the rest.
+std::vector<WeightedLabels> labellings(const Model& model, const FeatureSample& sample,
+                                       const Eigen::ArrayXf& priors) {
   const auto classes = static_cast<int>(priors.size());
-  const Rows targets = one_hot(labels, classes);
-  const Eigen::VectorXf weights = class_weights(labels, classes, 1).cwiseProduct(targets * priors.matrix());
-  LinearFit fit = kernel_logistic(kernel, targets, weights / weights.sum(), kLogisticPenalty);
-  return {fit.weights / kLogOdds, (fit.bias + (priors.log() / 2).matrix().transpose()) / kLogOdds};
+  const std::vector<int> labels = labels_of(sample.labels);
+  std::vector<WeightedLabels> runs;
+  for (const Indices& rows : training_rows(sample.labels)) {
+    WeightedLabels& run = runs.emplace_back(labels, Eigen::VectorXf::Zero(std::ssize(labels)));
+    const std::vector<int> own = picked(labels, rows);
+    run.weights(rows) = class_weights(own, classes, 1).cwiseProduct(one_hot(own, classes) * priors.matrix());
+    run.weights /= run.weights.sum();
+    label_by_nearest_spectrum(model, sample, run);
+  }
+  return runs;
+}
+
+std::vector<LinearFit> logistic_fits(const Rows& kernel, const std::vector<WeightedLabels>& runs,
+                                     const Eigen::ArrayXf& priors, const Monitor& monitor) {
+  std::vector<LinearFit> fits =
+      kernel_logistic(kernel, runs, static_cast<int>(priors.size()), kLogisticPenalty, monitor);
+  for (LinearFit& fit : fits)
+    fit = {fit.weights / kLogOdds, (fit.bias + (priors.log() / 2).matrix().transpose()) / kLogOdds};
+  return fits;
 }
 
 /// Adds the last band, which is the score of change without labels, to the log-odds of change: `weight` where that
@@ -157,7 +102,7 @@ void self_train(Model& model, const FeatureSample& sample, const Monitor& monito
   const auto classes = static_cast<int>(model.classes.size());
   Rows first = scores_of(model, sample.unlabelled, 1 + probe.stages.size());
   if (probe.has_tokens()) first += sample.token_scores({probe.heads.back(), model.weights}) / kLogOdds;
-  const FeatureScaling scaling(model, sample.unlabelled, false);
+  const FeatureScaling scaling(model, sample.unlabelled, ImageBands(model).dates, false);
   const Rows unlabelled = scaling.scaled(sample.unlabelled);
   const std::vector<int> labels = labels_of(sample.labels);
   Rows features(unlabelled.rows() + std::ssize(labels), unlabelled.cols());
@@ -182,9 +127,18 @@ void self_train(Model& model, const FeatureSample& sample, const Monitor& monito
   scaling.add_to_heads(fit.weights, fit.bias, kSelfTrainingShare * kLogOdds, model);
 }
 
-/// The sample, followed by unlabelled pixels of the classes that its labels neither name nor correct. A linear
-/// update could otherwise take those classes off the map.
-FeatureSample with_anchors(const Model& model, FeatureSample sample) {
+/// Makes these rows of the unlabelled sample labelled ones too. They are never held out, and count in no score.
+void append_ground(FeatureSample& sample, const Indices& rows, const std::vector<int>& labels) {
+  for (const int label : labels) sample.labels.push_back({{}, label, kFolds, 0});
+  for (std::size_t h = 0; h < sample.labelled.size(); ++h) {
+    sample.labelled[h].conservativeResize(std::ssize(sample.labels), Eigen::NoChange);
+    sample.labelled[h].bottomRows(std::ssize(rows)) = sample.unlabelled[h](rows, Eigen::indexing::all);
+  }
+}
+
+/// Appends unlabelled pixels of the classes that the labels neither name nor correct. A linear update could
+/// otherwise take those classes off the map.
+void add_anchors(const Model& model, FeatureSample& sample) {
   const std::size_t heads = sample.labelled.size();
   std::vector<int> wanted(model.classes.size(), kAnchorsOfAClass);
   for (const int label : labels_of(sample.labels)) wanted[label] = 0;
@@ -195,24 +149,15 @@ FeatureSample with_anchors(const Model& model, FeatureSample sample) {
   const std::vector<int> mapped = best_of_rows(scores_of(model, ground, heads));
   Indices anchors;
   for (Eigen::Index i = 0; i < std::ssize(mapped); ++i) {
-    if (wanted[mapped[i]]-- <= 0) continue;
-    anchors.push_back(i);
-    // They are in no fold, and count in no score.
-    sample.labels.push_back({{}, mapped[i], kFolds, 0});
+    if (wanted[mapped[i]]-- > 0) anchors.push_back(i);
   }
-  for (std::size_t h = 0; h < heads; ++h) {
-    sample.labelled[h].conservativeResize(std::ssize(sample.labels), Eigen::NoChange);
-    sample.labelled[h].bottomRows(std::ssize(anchors)) = ground[h](anchors, Eigen::indexing::all);
-  }
-  return sample;
+  append_ground(sample, anchors, picked(mapped, anchors));
 }
 
 }  // namespace
 
-Confusion fit_probe(Model& model, const FeatureSample& sample, const ProbePriors& given, const Monitor& monitor) {
+Confusion fit_probe(Model& model, FeatureSample sample, const ProbePriors& given, const Monitor& monitor) {
   const auto classes = static_cast<int>(model.classes.size());
-  const std::vector<int> labels = labels_of(sample.labels);
-  KernelProblem problem(model, sample);
   std::int64_t patches = 0;
   Eigen::ArrayXf priors = Eigen::ArrayXf::Ones(classes);
   for (int k = 0; k < classes; ++k) {
@@ -220,44 +165,62 @@ Confusion fit_probe(Model& model, const FeatureSample& sample, const ProbePriors
     patches += tally.patches;
     if (given.dense) priors[k] = std::pow(static_cast<float>(tally.pixels + 1), kPriorPower);
   }
+  priors /= priors.maxCoeff();
   const bool few = !given.dense && patches <= kFewPatches && classes <= kFewClasses;
-  const auto [fit, held_out] = problem.cross_validate(
-      [&](const Rows& kernel, const Indices& rows) {
-        return few ? kernel_discriminant(kernel, picked(labels, rows), classes, kDiscriminantPenalty)
-                   : logistic_fit(kernel, picked(labels, rows), priors / priors.maxCoeff());
-      },
-      monitor);
-  problem.add_to_heads(fit, model);
+  const ImageBands image(model);
+  if (!few && !given.dense && image.spectral) {
+    Indices rows(std::min(kSpectraToLabel, sample.unlabelled.back().rows()));
+    std::iota(rows.begin(), rows.end(), 0);
+    append_ground(sample, rows, std::vector<int>(rows.size(), kUnlabelled));
+  }
+  const std::vector<int> labels = labels_of(sample.labels);
+  const auto discriminant = [&](const Rows& kernel, const Indices& rows) {
+    return kernel_discriminant(kernel, picked(labels, rows), classes, kDiscriminantPenalty);
+  };
+  const auto runs = few ? std::vector<WeightedLabels>() : labellings(model, sample, priors);
+  // Each date is fitted by itself, and the fits are averaged. One fit to all learns the haze over each polygon, and
+  // on Hong Kong cross-validates a point lower.
+  const float share = 1 / static_cast<float>(image.dates.size());
+  Rows held_out = Rows::Zero(std::ssize(labels), classes);
+  for (const int date : image.dates) {
+    monitor.progress(1, "Fitting");
+    const KernelProblem problem(model, sample, {date});
+    const std::vector<LinearFit> fits =
+        few ? problem.fit_each(discriminant, monitor) : logistic_fits(problem.kernel(), runs, priors, monitor);
+    problem.add_to_heads(fits, share * kLogOdds, model);
+    held_out += share * problem.held_out(fits);
+  }
   if (few) self_train(model, sample, monitor);
-  return confusion_of(
-      given.label_free > 0 ? Rows(held_out + add_change_score(model, sample, given.label_free)) : held_out,
-      sample.labels);
+  if (given.label_free > 0) held_out += add_change_score(model, sample, given.label_free);
+  return confusion_of(held_out, sample.labels);
 }
 
-Confusion update_probe(Model& model, const FeatureSample& given, const Monitor& monitor) {
-  const FeatureSample sample = with_anchors(model, given);
+Confusion update_probe(Model& model, FeatureSample sample, const Monitor& monitor) {
+  monitor.progress(1, "Fitting");
+  const auto given = std::ssize(sample.labels);
+  add_anchors(model, sample);
   const auto classes = static_cast<int>(model.classes.size());
   const std::vector<int> labels = labels_of(sample.labels);
   const Rows before = scores_of(model, sample.labelled, sample.labelled.size());
   // What each score lacks for the label to lead every other class by 1.
   Rows shortfall = Rows::Zero(before.rows(), classes);
-  for (Eigen::Index i = 0; i < std::ssize(given.labels); ++i) {
+  for (Eigen::Index i = 0; i < given; ++i) {
     Eigen::RowVectorXf rivals = before.row(i);
     const float own = std::exchange(rivals[labels[i]], std::numeric_limits<float>::lowest());
     const float raised = std::max(own, (own + rivals.maxCoeff() + 1) / 2);
     shortfall.row(i) = (raised - 1 - before.row(i).array()).min(0);
     shortfall(i, labels[i]) = raised - own;
   }
-  KernelProblem problem(model, sample);
+  const KernelProblem problem(model, sample, ImageBands(model).dates);
   // A bias would carry a correction to all ground, and not only to ground like the labels'.
-  const auto [fit, held_out] = problem.cross_validate(
+  const std::vector<LinearFit> fits = problem.fit_each(
       [&](const Rows& kernel, const Indices& rows) {
         return kernel_ridge(kernel, shortfall(rows, Eigen::indexing::all),
                             class_weights(picked(labels, rows), classes, 1), kUpdatePenalty, false);
       },
       monitor);
-  problem.add_to_heads(fit, model);
-  return confusion_of(before + held_out, sample.labels);
+  problem.add_to_heads(fits, kLogOdds, model);
+  return confusion_of(before + problem.held_out(fits), sample.labels);
 }
 
 }  // namespace fewmap

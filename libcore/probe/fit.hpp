@@ -1,11 +1,8 @@
 #pragma once
 
-#include "base/confusion.hpp"
-#include "probe/sampling.hpp"
+#include "probe/cross_validation.hpp"
 
 namespace fewmap {
-
-inline constexpr int kFolds = 5;
 
 /// What is known beside the labelled pixels.
 struct ProbePriors {
@@ -16,9 +13,9 @@ struct ProbePriors {
 };
 
 /// Fits the heads of a new probe. Returns the confusion of each fold's labels under a fit to the others.
-Confusion fit_probe(Model& model, const FeatureSample& sample, const ProbePriors& given, const Monitor& monitor);
+Confusion fit_probe(Model& model, FeatureSample sample, const ProbePriors& given, const Monitor& monitor);
 
 /// Changes a fitted probe's heads as little as will give it the sample's labels. Returns the same.
-Confusion update_probe(Model& model, const FeatureSample& given, const Monitor& monitor);
+Confusion update_probe(Model& model, FeatureSample sample, const Monitor& monitor);
 
 }  // namespace fewmap

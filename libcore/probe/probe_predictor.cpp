@@ -4,6 +4,7 @@
 #include <future>
 
 #include "base/parallel.hpp"
+#include "base/pieces.hpp"
 #include "probe/linear_head.hpp"
 #include "probe/smoothing.hpp"
 
@@ -66,14 +67,8 @@ class ProbeScorer {
   Image scores(const Window& window, const Window& extent, const Predictor::Read& read) {
     const auto side = static_cast<int>(
         std::sqrt(kValuesAtOnce / static_cast<double>(model_.statistics.size() + model_.classes.size())));
-    if (std::max(window.width, window.height) <= side) return scores_at_once(window, extent, read);
-    const auto share = [&](int length) {
-      return round_up(length, round_up(length, side) / side) / (round_up(length, side) / side);
-    };
-    Image all(window, static_cast<int>(model_.classes.size()));
-    for (const Window& piece : tiles(window, share(window.width), share(window.height)))
-      all.paste(scores_at_once(piece, extent, read));
-    return all;
+    return in_pieces(window, side, static_cast<int>(model_.classes.size()),
+                     [&](const Window& piece) { return scores_at_once(piece, extent, read); });
   }
 
  private:

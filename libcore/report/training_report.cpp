@@ -1,6 +1,6 @@
 #include "report/training_report.hpp"
 
-#include "radiometry/sensors.hpp"
+#include "prepare/band_choice.hpp"
 #include "report/page.hpp"
 #include "report/training_summary.hpp"
 
@@ -17,14 +17,6 @@ void add_curves(Page& page, const Model& model) {
   page.heading("Curves");
   page.curve("Loss. It rises when pseudo-labels join, as they are perturbed more.", losses);
   page.curve(model.history.validation.contains("iou") ? "Validation IoU" : "Validation mIoU", scores);
-}
-
-/// The bands, among the model's, that show a date in colour.
-std::vector<int> colours_of(const Model& model, std::size_t date) {
-  const std::size_t run = model.stacks_dates() ? date : 0;
-  std::vector<int> positions = natural_colours(model.run(run).bands);
-  for (int& position : positions) position += model.first_band(run);
-  return positions;
 }
 
 /// Up to nine of `cells`, side by side.
@@ -48,7 +40,7 @@ void add_pictures(Page& page, const Model& model, const TrainingSet& set, const 
     const Dates dates = read(cell.window);
     for (std::size_t date = 0; date < photographs.size(); ++date)
       photographs[date].paste(
-          placed(select_bands(date == 0 ? dates.front() : dates.back(), colours_of(model, date))));
+          placed(select_bands(date == 0 ? dates.front() : dates.back(), colour_bands(model, date))));
   }
   std::vector<std::pair<std::string, Picture>> row{
       {photographs.size() > 1 ? "Before" : "Image", photograph(photographs.front())}};

@@ -35,21 +35,20 @@ Table class_table(const Model& model) {
   return table;
 }
 
-void log_summary(const Model& model, std::optional<int> weakest, const Monitor& monitor) {
+void log_summary(const Model& model, const std::optional<Confusion>& held_out, const Monitor& monitor) {
   const std::string table = format_table(class_table(model));
   for (const auto line : std::views::split(table, '\n')) {
     if (!line.empty()) monitor.log("{}", std::string_view(line.begin(), line.end()));
   }
   monitor.log("{}", validation_sentence(model));
-  const std::optional<Confusion> confusion = confusion_of(model);
+  const std::optional<Confusion> confusion = held_out ? held_out : confusion_of(model);
   const auto standing = [&](int k) {
     const LabelTally& tally = model.history.labels[k];
     // A class without labels in this run is one that the starting model has learnt.
-    return std::tuple(tally.patches == 0, confusion && tally.patches > 0 ? confusion->iou(k) : 0, tally.patches,
-                      tally.pixels);
+    return std::tuple(tally.patches == 0, confusion && confusion->in_reference(k) > 0 ? confusion->iou(k) : 0,
+                      tally.patches, tally.pixels);
   };
-  const int neediest =
-      weakest.value_or(std::ranges::min(std::views::iota(0, static_cast<int>(model.classes.size())), {}, standing));
+  const int neediest = std::ranges::min(std::views::iota(0, static_cast<int>(model.classes.size())), {}, standing);
   monitor.log("More labels of {} would help most", model.classes[neediest].name);
 }
 

@@ -12,8 +12,8 @@ std::string validation_sentence(const Model& model);
 /// Each class's labels, and its scores if there are any.
 Table class_table(const Model& model);
 
-/// Logs both, and the class that most needs more labels: `weakest` if that is known, else the one with the lowest
-/// score or, without scores, the fewest labels.
-void log_summary(const Model& model, std::optional<int> weakest, const Monitor& monitor);
+/// Logs both, and the class that most needs more labels: the one with the lowest score or, without scores, the
+/// fewest labels. The scores are those of `held_out`, or else the model's.
+void log_summary(const Model& model, const std::optional<Confusion>& held_out, const Monitor& monitor);
 
 }  // namespace fewmap

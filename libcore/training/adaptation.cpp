@@ -133,7 +133,7 @@ TrainingSet Adaptation::translated_set(const TrainConfig& config) {
     scenes.push_back(
         {{translated(scene.dates.front(), to_target, {model.bands, model.statistics}, {})}, scene.labels});
   TrainingSet set = build_training_set(scenes, model.classes, monitor_.about("Translated source"));
-  hold_out(set, model.classes.size(), monitor_.about("Translated source"));
+  hold_out(set, {set, model.classes.size()}, monitor_.about("Translated source"));
   std::erase_if(set.unlabelled, [&](const Cell& cell) { return cell.scene >= std::ssize(targets_); });
   return set;
 }

@@ -61,8 +61,7 @@ std::string fetch_encoder(const EncoderSource& source, const Monitor& monitor) {
   } catch (const Error& error) {
     fail(
         "Cannot download the encoder {} ({}). Fetch {} by other means and give it as --encoder FILE, or train "
-        "without "
-        "pretraining, and less well, with --encoder none.",
+        "without pretraining, and less well, with --encoder none.",
         source.name, error.what(), source.address);
   }
   save_file(path, bytes);

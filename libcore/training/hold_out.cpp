@@ -4,8 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "training/patches.hpp"
-
 namespace fewmap {
 namespace {
 
@@ -15,10 +13,9 @@ constexpr std::size_t kMaxValidationCells = 48;
 /// Validation may take no more than this of any class's labels.
 constexpr double kMostOfAClass = 0.25;
 
-std::vector<LabelPatch> choose_patches(const TrainingSet& set, std::size_t classes) {
-  std::vector<LabelPatch> patches = find_patches(set.training, set.cell_size);
-  Evidence all(classes);
-  for (const LabelPatch& patch : patches) all.add(patch, set.training);
+std::vector<LabelPatch> choose_patches(const TrainingSet& set, std::vector<LabelPatch> patches,
+                                       const Evidence& all) {
+  const std::size_t classes = all.tallies.size();
   Evidence taken(classes);
   std::vector<LabelPatch> held;
   std::set<int> cells;
@@ -51,8 +48,8 @@ std::vector<LabelPatch> choose_patches(const TrainingSet& set, std::size_t class
 
 }  // namespace
 
-void hold_out(TrainingSet& set, std::size_t classes, const Monitor& monitor) {
-  const std::vector<LabelPatch> held = choose_patches(set, classes);
+void hold_out(TrainingSet& set, TalliedPatches patches, const Monitor& monitor) {
+  const std::vector<LabelPatch> held = choose_patches(set, std::move(patches.all), patches.evidence);
   std::map<int, Cell> moved;
   for (const LabelPatch& patch : held) {
     for (const LabelRun& run : patch) {

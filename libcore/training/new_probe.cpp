@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "model/architecture.hpp"
-#include "radiometry/sensors.hpp"
+#include "prepare/band_choice.hpp"
 #include "training/encoder.hpp"
 
 namespace fewmap {
@@ -89,9 +89,8 @@ void give_probe(Model& model, const TrainingSet& set, const TrainOptions& option
   Probe& probe =
       model.probe.emplace(Probe{.dilations = {kDilations.begin(), kDilations.end()}, .contrast = kContrast});
   for (std::size_t date = 0; date < static_cast<std::size_t>(date_count(model.task)); ++date) {
-    const std::vector<int> colours = natural_colours(model.run(date).bands);
-    const int first = model.first_band(date);
-    probe.views.push_back({first + colours[0], first + colours[1], first + colours[2]});
+    const std::vector<int> colours = colour_bands(model, date);
+    probe.views.push_back({colours[0], colours[1], colours[2]});
   }
   model.history.network = "probe";
   model.history.encoder = use_encoders(read_encoders(options.encoders, true, monitor), [&](Weights encoder) {

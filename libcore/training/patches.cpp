@@ -134,6 +134,11 @@ void Evidence::add(const LabelPatch& patch, const std::vector<Cell>& cells) {
   samples_ += 1 + std::floor(static_cast<double>(std::reduce(counts.begin(), counts.end())) / kPixelsPerSample);
 }
 
+TalliedPatches::TalliedPatches(const TrainingSet& set, std::size_t classes)
+    : all(find_patches(set.training, set.cell_size)), evidence(classes) {
+  for (const LabelPatch& patch : all) evidence.add(patch, set.training);
+}
+
 bool Evidence::is_short_of(std::size_t label) const { return tallies[label].patches < kLeastOfAClass; }
 
 bool Evidence::suffices(const Evidence& all) const {

@@ -40,4 +40,13 @@ class Evidence {
   double samples_ = 0;
 };
 
+/// The patches of a set's training cells, and their tally.
+struct TalliedPatches {
+  TalliedPatches() = default;
+  TalliedPatches(const TrainingSet& set, std::size_t classes);
+
+  std::vector<LabelPatch> all;
+  Evidence evidence{0};
+};
+
 }  // namespace fewmap

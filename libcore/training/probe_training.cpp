@@ -10,7 +10,6 @@
 #include "probe/fit.hpp"
 #include "training/label_free_prior.hpp"
 #include "training/new_probe.hpp"
-#include "training/patches.hpp"
 
 namespace fewmap {
 namespace {
@@ -20,7 +19,7 @@ namespace {
 constexpr std::int64_t kEnoughForANetwork = 150'000;
 /// A probe needs seconds, unless its labels lie in hundreds of places.
 constexpr double kUsualSeconds = 600;
-/// The fit's time grows at least with the square of this, and reaches half a minute at this size.
+/// The fit's time grows with the square of this, and is a few seconds at this size.
 constexpr double kMostPixels = 4000;
 /// Neighbouring pixels have nearly the same features, so a patch gives one in this many, and at least this many.
 constexpr double kPixelsPerDraw = 9;
@@ -127,8 +126,7 @@ FittedProbe train_probe(TrainingData& data, const TrainOptions& options, const R
   monitor.log("{} a probe on frozen features{}", data.is_new() ? "Fitting" : "Updating",
               options.method == "auto" && data.is_new() ? ", which suits this amount of labels" : "");
   data.ready_probe();
-  const std::vector<LabelPatch> patches = find_patches(set.training, set.cell_size);
-  const std::vector<LabelledPixel> pixels = draw_pixels(patches, set, model);
+  const std::vector<LabelledPixel> pixels = draw_pixels(data.patches.all, set, model);
   const bool dense = has_dense_labels(set);
   const ProbePriors priors{dense, data.is_new() ? add_label_free_prior(data, pixels, dense, monitor) : 0};
   data.is_new() ? give_probe(model, set, options, monitor) : append_probe_classes(model);
@@ -139,21 +137,14 @@ FittedProbe train_probe(TrainingData& data, const TrainOptions& options, const R
       .deadline = started + std::chrono::microseconds(
                                 std::llround(1e6 * (options.time_limit > 0 ? options.time_limit : kUsualSeconds))),
       .seed = model.history.seed};
-  const FeatureSample sample = sample_features(model, encoders, set, pixels, config, monitor);
-  const Confusion held_out =
-      data.is_new() ? fit_probe(model, sample, priors, monitor) : update_probe(model, sample, monitor);
+  FeatureSample sample = sample_features(model, encoders, set, pixels, config, monitor);
+  const std::shared_ptr<KnownTokens> tokens = sample.tokens;
+  const Confusion held_out = data.is_new() ? fit_probe(model, std::move(sample), priors, monitor)
+                                           : update_probe(model, std::move(sample), monitor);
   model.history.method = "probe";
   model.history.progress = 1;
-
-  Evidence evidence(model.classes.size());
-  for (const LabelPatch& patch : patches) evidence.add(patch, set.training);
-  if (evidence.suffices(evidence)) record_validation(model, held_out);
-  const auto standing = [&](int k) {
-    return std::tuple(held_out.in_reference(k) == 0, held_out.in_reference(k) > 0 ? held_out.iou(k) : 0,
-                      model.history.labels[k].patches);
-  };
-  return {probe_predictor(model, encoders, *sample.tokens),
-          std::ranges::min(std::views::iota(0, held_out.classes()), {}, standing)};
+  if (const Evidence& all = data.patches.evidence; all.suffices(all)) record_validation(model, held_out);
+  return {probe_predictor(model, encoders, *tokens), held_out};
 }
 
 }  // namespace fewmap

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/confusion.hpp"
 #include "inference/run_options.hpp"
 #include "training/training_data.hpp"
 
@@ -11,8 +12,8 @@ bool wants_probe(const TrainingData& data, const TrainOptions& options);
 struct FittedProbe {
   /// It knows the tokens that the fit computed.
   Predictor predictor;
-  /// The class that cross-validation finds least well.
-  int weakest = 0;
+  /// From cross-validation, even where the labels are too few for a score.
+  Confusion held_out;
 };
 
 /// Fits or updates the probe of `data.model`, and validates it where the labels allow that.

@@ -7,7 +7,6 @@
 #include "prepare/prepare.hpp"
 #include "training/encoder.hpp"
 #include "training/hold_out.hpp"
-#include "training/patches.hpp"
 
 namespace fewmap {
 namespace {
@@ -77,9 +76,8 @@ TrainingData::TrainingData(const Images& images, const TrainOptions& options, co
   if (is_new_) measure_imagery();
   stack_scenes();
   set = build_training_set(scenes, model.classes, monitor);
-  Evidence evidence(model.classes.size());
-  for (const LabelPatch& patch : find_patches(set.training, set.cell_size)) evidence.add(patch, set.training);
-  model.history.labels = evidence.tallies;
+  patches = {set, model.classes.size()};
+  model.history.labels = patches.evidence.tallies;
   check_classes();
 }
 
@@ -87,7 +85,7 @@ void TrainingData::ready_network() {
   const std::string& network = options_.network;
   if (options_.method == "rcl" && model.stacks_dates())
     fail("--method rcl needs dates with the same bands and units. Use --method auto.");
-  hold_out(set, model.classes.size(), monitor_);
+  hold_out(set, std::exchange(patches, {}), monitor_);
   if (is_new_) {
     give_network(model, network == "auto" ? choose_network(set, model.resolution, monitor_) : network, options_,
                  monitor_);

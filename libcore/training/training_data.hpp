@@ -2,6 +2,7 @@
 
 #include "output/folders.hpp"
 #include "prepare/stack.hpp"
+#include "training/patches.hpp"
 #include "training/train_options.hpp"
 #include "training/training_set.hpp"
 
@@ -32,6 +33,8 @@ class TrainingData {
   Model model;
   std::vector<TrainingScene> scenes;
   TrainingSet set;
+  /// Until ready_network() holds some out.
+  TalliedPatches patches;
 
  private:
   Labels read_labels();

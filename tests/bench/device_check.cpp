@@ -109,6 +109,35 @@ void check_adaptation(const Learner& learner, const TrainConfig& config, Random&
           0.9);
 }
 
+/// A probe's encoders at their real sizes, with random weights.
+void check_encoders(const Learner& learner, Device device, Random& random) {
+  const auto compare = [&](const char* what, const Network& reference, const Network& network, const Dates& input) {
+    const Image expected = reference(input);
+    require(what, -std::log10(largest_difference(expected, network(input)) / std::ranges::max(expected.values)), 2);
+    return expected;
+  };
+  const Transformer transformer{384, 6, 5, 16, 24, {6, 9, 12}};
+  Weights weights = random_tensors(transformer.tensor_shapes(), 0.05, random);
+  for (auto& [name, tensor] : weights) {
+    if (name.find("norm") != std::string::npos && name.ends_with(".weight")) std::ranges::fill(tensor.values, 1);
+  }
+  const Network tokens = learner.transformer(transformer, weights, device);
+  const Dates window{noise({0, 0, 384, 384}, 3, random)};
+  compare("Digits of the tokens that agree with the CPU", learner.transformer(transformer, weights, Device::cpu),
+          tokens, window);
+  constexpr int kWindows = 64;
+  require("Windows of the transformer a second",
+          kWindows / seconds([&] { parallel_for(kWindows, [&](std::size_t) { tokens(window); }, 8); }), 0);
+
+  Dates input = window;
+  for (const Graph& graph : resnet_stages()) {
+    const Model stage{.graph = graph, .weights = random_weights(graph, 0)};
+    input = {compare("Digits of a ResNet stage that agree with the CPU",
+                     learner.network(stage, Device::cpu, Precision::fp32),
+                     learner.network(stage, device, Precision::fp32), input)};
+  }
+}
+
 }  // namespace
 }  // namespace fewmap
 
@@ -121,6 +150,7 @@ int main(int argc, char** argv) try {
                              return learner.network(model, device, Precision::automatic);
                            }};
   Random random(1);
+  check_encoders(learner, device, random);
   check_change(learner, config, random);
   check_adaptation(learner, config, random);
 } catch (const std::exception& error) {

@@ -19,12 +19,7 @@ TEST(Transformer, TheEngineAgreesWithLibTorch) {
     const int heads = random.integer(1, 3);
     const Transformer transformer{
         8 * heads, heads, random.integer(1, 5), random.integer(2, 9), random.integer(4, 7), {1, 3}};
-    Weights weights;
-    for (const auto& [name, shape] : transformer.tensor_shapes()) {
-      Tensor& tensor = weights[name] = {shape, std::vector<float>(1)};
-      for (const std::int64_t size : shape) tensor.values.resize(tensor.values.size() * size);
-      for (float& value : tensor.values) value = static_cast<float>(0.3 * random.normal());
-    }
+    const Weights weights = random_tensors(transformer.tensor_shapes(), 0.3, random);
     const Dates image{
         noise(Window{-1, 2, transformer.window, transformer.window}.enlarged(transformer.patch), 3, random)};
     const auto [engine, reference] = on_both_libraries(transformer, weights);

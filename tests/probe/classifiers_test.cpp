@@ -41,7 +41,7 @@ TEST_F(Classifiers, TheDiscriminantKeepsAMiddleClassAndNeverGivesAnAbsentOne) {
 
 TEST_F(Classifiers, TheLogisticFitReachesItsMinimum) {
   const Eigen::VectorXf weights = class_weights(labels, 3, 1);
-  const LinearFit fit = kernel_logistic(kernel, one_hot(labels, 3), weights, 1e-3F);
+  const LinearFit fit = kernel_logistic(kernel, {{labels, weights}}, 3, 1e-3F, {}).front();
   const Rows scores = fit.scores(kernel);
   EXPECT_EQ(best_of_rows(scores), labels);
   Image row({0, 0, 30, 1}, 3);
@@ -53,6 +53,19 @@ TEST_F(Classifiers, TheLogisticFitReachesItsMinimum) {
     gradient += ((weights[i] * (chances.pixel(i)[0] - (labels[i] == 0 ? 1.0F : 0))) + (1e-3F * fit.weights(0, i))) *
                 features(i, 0);
   EXPECT_NEAR(gradient, 0, 1e-3);
+}
+
+TEST_F(Classifiers, ALogisticFitLearnsNothingFromASampleWithoutWeightOrFromTheFitsBesideIt) {
+  const std::vector<int> first(labels.begin(), labels.begin() + 21);
+  WeightedLabels some{first, Eigen::VectorXf::Zero(30)};
+  some.labels.resize(30, 1);
+  some.weights.head(21) = class_weights(first, 3, 1);
+  const LinearFit beside =
+      kernel_logistic(kernel, {{labels, class_weights(labels, 3, 1)}, some}, 3, 1e-3F, {}).back();
+  const LinearFit alone =
+      kernel_logistic(kernel.topLeftCorner(21, 21), {{first, some.weights.head(21)}}, 3, 1e-3F, {}).front();
+  EXPECT_TRUE(beside.weights.rightCols(9).isZero(0));
+  EXPECT_TRUE(beside.scores(kernel).isApprox(alone.scores(kernel.leftCols(21)), 0.02F));
 }
 
 }  // namespace

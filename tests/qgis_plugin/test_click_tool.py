@@ -144,6 +144,22 @@ def test_an_image_without_georeferencing(user, place, cover_model):
     assert user.save("saved.tif")[y, x] == 0
 
 
+def test_a_model_with_further_inputs_takes_them_in_order(user, place, cover_probe):
+    further = [place.after, write(Path("dem.tif").resolve(), np.indices(place.classes.shape)[1].astype("f4"))]
+    inputs = [word for path in further for word in ("--with", path)]
+    options = ("--labels", cover_probe.marks, "--method", "probe", "--encoder", "none", "--output-model", "m")
+    fewmap("segment", place.before, "map.tif", *inputs, *options)
+    for i, path in enumerate(further):
+        layer = user.project.addMapLayer(core.QgsRasterLayer(str(path), path.stem))
+        user.widget(f"with{i + 1}", gui.QgsMapLayerComboBox).setLayer(layer)
+    user.start(Path("m").resolve(), place.before)
+    user.sees(*middle_of(place, 2), report("info", "m")["classes"][2]["colour"])
+    assert np.array_equal(user.save("saved.tif"), read("map.tif"))
+    user.project.write()
+    user.project.read()
+    assert user.widget("with2", gui.QgsMapLayerComboBox).currentLayer().name() == "dem"
+
+
 def test_a_wrong_model_is_one_message(user, place, change_model):
     user.start(change_model, place.before)
     wait_for(lambda: "is a change model" in user.status())

@@ -35,6 +35,16 @@ inline float largest_difference(const Image& a, const Image& b) {
   return largest;
 }
 
+inline Weights random_tensors(const Shapes& shapes, double deviation, Random& random) {
+  Weights weights;
+  for (const auto& [name, shape] : shapes) {
+    Tensor& tensor = weights[name] = {shape, std::vector<float>(1)};
+    for (const std::int64_t size : shape) tensor.values.resize(tensor.values.size() * size);
+    for (float& value : tensor.values) value = static_cast<float>(deviation * random.normal());
+  }
+  return weights;
+}
+
 /// Untrained, but with batch norms that do something.
 inline Model random_model(const std::string& network, int dates, int bands, Random& random) {
   Model model{.task = dates == 2 ? Task::change : Task::segment,

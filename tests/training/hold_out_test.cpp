@@ -49,7 +49,7 @@ TEST(HoldOut, TakesWholePolygonsOfEveryClassAndLosesNone) {
     const std::vector<Window> all = boxes(random.integer(200, 400), random);
     TrainingSet set = set_of(painted(all, classes));
     ASSERT_EQ(find_patches(set.training, set.cell_size).size(), all.size());
-    hold_out(set, classes, {});
+    hold_out(set, TalliedPatches(set, classes), {});
     const std::array sides{joined(set.training), joined(set.validation)};
     std::vector<int> held(classes);
     for (int i = 0; i < std::ssize(all); ++i) {
@@ -68,13 +68,13 @@ TEST(HoldOut, TakesWholePolygonsOfEveryClassAndLosesNone) {
 TEST(HoldOut, TakesNothingFromFewPolygonsOrWhereAClassWouldBeMissing) {
   Random random(2);
   TrainingSet few = set_of(painted(boxes(10, random), 2));
-  hold_out(few, 2, {});
+  hold_out(few, {few, 2}, {});
   EXPECT_TRUE(few.validation.empty());
   const std::vector<Window> all = boxes(300, random);
   ClassImage labels = painted(all, 2);
   labels.paste(ClassImage(all.front(), 1, 2));
   TrainingSet with_rare_class = set_of(labels);
-  hold_out(with_rare_class, 3, {});
+  hold_out(with_rare_class, {with_rare_class, 3}, {});
   EXPECT_TRUE(with_rare_class.validation.empty());
 }
 
