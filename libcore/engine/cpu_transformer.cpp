@@ -1,76 +1,53 @@
 #include "engine/cpu_transformer.hpp"
 
-#include <oneapi/dnnl/dnnl.hpp>
-
 #include "base/openmp.hpp"
+#include "engine/int8_linear.hpp"
 #include "engine/matrix_product.hpp"
+#include "engine/step.hpp"
 
 namespace fewmap {
 namespace {
 
 using dnnl::memory;
-constexpr auto kInference = dnnl::prop_kind::forward_inference;
-constexpr auto kFloat = memory::data_type::f32;
 
 /// One row of pixels, each of which is a token.
 using Tokens = Image;
 
-memory::desc matrix(memory::dim rows, memory::dim columns, memory::format_tag layout = memory::format_tag::ab) {
-  return {{rows, columns}, kFloat, layout};
-}
-
-/// Lets several threads run one primitive at once.
-dnnl::primitive_attr shareable(const dnnl::post_ops& then = {}) {
-  dnnl::primitive_attr attributes;
-  attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-  attributes.set_post_ops(then);
-  return attributes;
-}
-
-/// A primitive with the arguments that are the same in every call.
-struct Step {
-  Step() = default;
-  explicit Step(const dnnl::primitive_desc& planned) : description(planned), primitive(planned.get()) {}
-
-  void operator()(const float* source, float* target) const {
-    const dnnl::engine engine = description.get_engine();
-    std::vector<std::uint8_t, Uncleared<std::uint8_t>> scratch(description.scratchpad_desc().get_size());
-    std::unordered_map<int, memory> arguments = fixed;
-    arguments[DNNL_ARG_SRC] = {description.src_desc(0), engine, const_cast<float*>(source)};
-    arguments[DNNL_ARG_DST] = {description.dst_desc(0), engine, target};
-    arguments[DNNL_ARG_SCRATCHPAD] = {description.scratchpad_desc(), engine, scratch.data()};
-    dnnl::stream stream(engine);
-    primitive.execute(stream, arguments);
-    stream.wait();
-  }
-
-  dnnl::primitive_desc description;
-  dnnl::primitive primitive;
-  std::unordered_map<int, memory> fixed;
+struct TokenLayer {
+  std::function<void(const float* source, float* target)> run;
+  int outputs = 0;
 };
 
 class CpuBackend {
  public:
-  CpuBackend(const Transformer& transformer, const Weights& weights)
+  CpuBackend(const Transformer& transformer, const Weights& weights, Precision precision)
       : transformer_(transformer),
         positions_(weights.at(kPositions).values),
         prefix_(weights.at(kPrefixTokens).values) {
     Planner planner{{{kPatchEmbedding, Kind::embedding}}};
     run_transformer(transformer, planner, 0);
     const std::vector layers(planner.layers.begin(), planner.layers.end());
-    std::vector<Step> steps(layers.size());
+    std::vector<TokenLayer> steps(layers.size());
     parallel_for(layers.size(), [&](std::size_t i) {
       const ThreadBudget alone(1);
       const OpenMpThreads threads;
       const auto& [name, kind] = layers[i];
-      steps[i] = plan(kind, weights.at(name + ".weight"), weights.at(name + ".bias"));
+      const Tensor& weight = weights.at(name + ".weight");
+      const Tensor& bias = weights.at(name + ".bias");
+      steps[i].outputs = static_cast<int>(bias.values.size());
+      if (precision == Precision::int8 && kind != Kind::embedding && kind != Kind::layer_norm) {
+        steps[i].run =
+            int8_linear(weight, bias, transformer.tokens(), kind == Kind::linear_gelu, kind == Kind::add_linear);
+      } else {
+        steps[i].run = plan(kind, weight, bias);
+      }
     });
     for (std::size_t i = 0; i < layers.size(); ++i) steps_[layers[i].first] = steps[i];
     const ThreadBudget alone(1);
     const OpenMpThreads threads;
     const memory::desc scores = matrix(transformer.tokens(), transformer.tokens());
-    softmax_ = Step(dnnl::softmax_forward::primitive_desc(engine_, kInference, dnnl::algorithm::softmax_accurate,
-                                                          scores, scores, 1, shareable()));
+    softmax_ = Step(dnnl::softmax_forward::primitive_desc(
+        cpu_engine(), kInference, dnnl::algorithm::softmax_accurate, scores, scores, 1, shareable()));
   }
 
   [[nodiscard]] Tokens embed(const Image& image) const {
@@ -86,7 +63,7 @@ class CpuBackend {
     }
     Tokens tokens = blank(transformer_.width);
     std::ranges::copy(positions_, std::ranges::copy(prefix_, tokens.values.begin()).out);
-    steps_.at(kPatchEmbedding)(patches.values.data(), tokens.pixel(transformer_.prefix));
+    steps_.at(kPatchEmbedding).run(patches.values.data(), tokens.pixel(transformer_.prefix));
     return tokens;
   }
 
@@ -98,7 +75,7 @@ class CpuBackend {
   }
 
   [[nodiscard]] Tokens add_linear(Tokens sum, const Tokens& x, const std::string& name) const {
-    steps_.at(name)(x.values.data(), sum.values.data());
+    steps_.at(name).run(x.values.data(), sum.values.data());
     return sum;
   }
 
@@ -153,21 +130,10 @@ class CpuBackend {
 
   [[nodiscard]] Tokens blank(int channels) const { return {{0, 0, transformer_.tokens(), 1}, channels}; }
 
-  [[nodiscard]] Tokens apply(const Step& step, const Tokens& x) const {
-    Tokens result = blank(static_cast<int>(step.description.dst_desc(0).get_dims()[1]));
-    step(x.values.data(), result.values.data());
+  [[nodiscard]] Tokens apply(const TokenLayer& layer, const Tokens& x) const {
+    Tokens result = blank(layer.outputs);
+    layer.run(x.values.data(), result.values.data());
     return result;
-  }
-
-  /// A copy of the tensor, which lies as `given`, in the layout `wanted`.
-  [[nodiscard]] memory packed(const Tensor& tensor, const memory::desc& given, const memory::desc& wanted) const {
-    memory source(given, engine_, const_cast<float*>(tensor.values.data()));
-    memory target(wanted, engine_);
-    prefer_huge_pages(target.get_data_handle(), wanted.get_size());
-    dnnl::stream stream(engine_);
-    dnnl::reorder(source, target).execute(stream, source, target);
-    stream.wait();
-    return target;
   }
 
   [[nodiscard]] Step plan(Kind kind, const Tensor& weight, const Tensor& bias) const {
@@ -176,7 +142,7 @@ class CpuBackend {
     if (kind == Kind::layer_norm) {
       const memory::desc vector({outputs}, kFloat, memory::format_tag::a);
       Step step(dnnl::layer_normalization_forward::primitive_desc(
-          engine_, kInference, matrix(rows, outputs), matrix(rows, outputs), kLayerNormEpsilon,
+          cpu_engine(), kInference, matrix(rows, outputs), matrix(rows, outputs), kLayerNormEpsilon,
           dnnl::normalization_flags::use_scale | dnnl::normalization_flags::use_shift, shareable()));
       step.fixed = {{DNNL_ARG_SCALE, packed(weight, vector, vector)},
                     {DNNL_ARG_SHIFT, packed(bias, vector, vector)}};
@@ -186,7 +152,7 @@ class CpuBackend {
     dnnl::post_ops then;
     if (kind == Kind::linear_gelu) then.append_eltwise(dnnl::algorithm::eltwise_gelu_erf, 0, 0);
     if (kind == Kind::add_linear || kind == Kind::embedding) then.append_sum();
-    Step step(dnnl::matmul::primitive_desc(engine_, matrix(rows, inputs),
+    Step step(dnnl::matmul::primitive_desc(cpu_engine(), matrix(rows, inputs),
                                            matrix(inputs, outputs, memory::format_tag::any), matrix(1, outputs),
                                            matrix(rows, outputs), shareable(then)));
     step.fixed = {{DNNL_ARG_WEIGHTS, packed(weight, matrix(inputs, outputs, memory::format_tag::ba),
@@ -198,15 +164,15 @@ class CpuBackend {
   Transformer transformer_;
   std::vector<float> positions_;
   std::vector<float> prefix_;
-  dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
-  std::map<std::string, Step> steps_;
+  std::map<std::string, TokenLayer> steps_;
   Step softmax_;
 };
 
 }  // namespace
 
-Network cpu_transformer(const Transformer& transformer, const Weights& weights) {
-  return [backend = std::make_shared<const CpuBackend>(transformer, weights), transformer](const Dates& dates) {
+Network cpu_transformer(const Transformer& transformer, const Weights& weights, Precision precision) {
+  return [backend = std::make_shared<const CpuBackend>(transformer, weights, precision),
+          transformer](const Dates& dates) {
     const ThreadBudget alone(1);
     const OpenMpThreads threads;
     Image features = run_transformer(transformer, *backend, dates.front());

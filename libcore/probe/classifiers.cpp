@@ -11,9 +11,6 @@ constexpr double kAbsent = -9;
 
 /// Its square. About the largest variance of any direction, so that it neither slows the fit nor is held back.
 constexpr float kConstantFeature = 0.2F;
-/// The most that one sample's weight times its squared length may be, about that of all the usual samples together.
-/// A pixel that stirs a channel which is still elsewhere is thousands of times longer, and would set the step.
-constexpr float kMostCurvature = 0.5F;
 constexpr int kPowerIterations = 12;
 /// Nesterov's method leaves e to the minus this of the loss that can be shed.
 constexpr float kConvergence = 5;
@@ -78,8 +75,7 @@ std::vector<LinearFit> kernel_logistic(const Rows& kernel, const std::vector<Wei
   for (Eigen::Index first = 0; first < rows; first += classes) {
     const WeightedLabels& given = labellings[first / classes];
     targets.middleRows(first, classes) = one_hot(given.labels, classes).transpose();
-    weights.middleRows(first, classes).rowwise() =
-        given.weights.cwiseMin(kMostCurvature * kernel.diagonal().cwiseInverse()).transpose();
+    weights.middleRows(first, classes).rowwise() = given.weights.transpose();
   }
   // The bias is the weight of one more feature, which is constant.
   const auto scores_of = [&](const Rows& duals) -> Rows {

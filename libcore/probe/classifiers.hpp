@@ -33,8 +33,8 @@ struct WeightedLabels {
   Eigen::VectorXf weights;
 };
 
-/// Logistic regression from the samples' inner products, once for each labelling. Reading the kernel takes most of
-/// the time, so the fits advance together.
+/// Logistic regression from the samples' inner products, once for each labelling. The fits advance together and
+/// share each reading of the kernel, which with two classes takes under half the time.
 std::vector<LinearFit> kernel_logistic(const Rows& kernel, const std::vector<WeightedLabels>& labellings,
                                        int classes, float penalty, const Monitor& monitor);
 

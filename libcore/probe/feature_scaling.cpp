@@ -28,8 +28,9 @@ constexpr float kCosine = 0.3F;
 /// Change without labels is measured against each pair's own contrast, so it carries over to other places.
 constexpr float kChangeScore = 3;
 
-/// Features come in standardised units, so one that varies less than this is constant.
-constexpr float kLeastDeviation = 1e-2F;
+/// Features come in standardised units. One that varies less than this, such as the difference between like dates,
+/// is magnified no further, or the few pixels that stir it would outweigh all else.
+constexpr float kLeastDeviation = 0.1F;
 /// Whitening magnifies no direction more than ten times; what varies less is mostly noise.
 constexpr float kWhiteningFloor = 0.01F;
 
@@ -110,9 +111,9 @@ void FeatureScaling::Group::measure(const std::vector<Rows>& unlabelled) {
   const auto samples = static_cast<float>(values.rows());
   mean = Eigen::RowVectorXf::Constant(values.rows(), 1 / samples) * values;
   values.rowwise() -= mean;
-  gain = ((Eigen::RowVectorXf::Constant(values.rows(), 1 / samples) * values.cwiseAbs2()).array().sqrt() +
-          kLeastDeviation)
-             .inverse();
+  const Eigen::RowVectorXf variances =
+      Eigen::RowVectorXf::Constant(values.rows(), 1 / samples) * values.cwiseAbs2();
+  gain = variances.cwiseSqrt().cwiseMax(kLeastDeviation).cwiseInverse();
   auto variance = static_cast<float>(count);
   if (spreads.size() > 0) {
     gain.array() *= spreads.array();

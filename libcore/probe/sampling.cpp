@@ -186,9 +186,11 @@ class Sampler {
         }
       }
       const Eigen::ArrayXf mean = (sum / count).cast<float>();
-      // A channel that the ground never stirs must not have its noise magnified.
+      const Eigen::ArrayXd deviation = ((squared / count) - (sum / count).square()).max(0).sqrt();
       const Eigen::ArrayXf gain =
-          (((squared / count) - (sum / count).square()).max(0).sqrt() + kLeastDeviation).inverse().cast<float>();
+          deviation.max(std::max(kLeastShareOfDeviation * deviation.mean(), kLeastDeviation))
+              .inverse()
+              .cast<float>();
       model_.weights[head.name + ".mean"] = {{head.channels}, {mean.begin(), mean.end()}};
       model_.weights[head.name + ".gain"] = {{head.channels}, {gain.begin(), gain.end()}};
       model_.weights[head.name + ".weight"] = {{classes, head.features()},
@@ -270,6 +272,10 @@ class Sampler {
     for (Rows& rows : sample_.labelled) rows = Rows(rows(kept, Eigen::indexing::all));
   }
 
+  /// Of the mean over a head's channels. A ResNet has channels that the sampled ground never stirs, and on which
+  /// one mark would else score hundreds of deviations.
+  static constexpr double kLeastShareOfDeviation = 0.25;
+  /// For an image of one value.
   static constexpr double kLeastDeviation = 1e-3;
 
   Model& model_;

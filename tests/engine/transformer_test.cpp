@@ -10,7 +10,8 @@ namespace fewmap {
 namespace {
 
 std::array<Network, 2> on_both_libraries(const Transformer& transformer, const Weights& weights) {
-  return {cpu_transformer(transformer, weights), fewmap_learner()->transformer(transformer, weights, Device::cpu)};
+  return {cpu_transformer(transformer, weights, Precision::fp32),
+          fewmap_learner()->transformer(transformer, weights, Device::cpu)};
 }
 
 TEST(Transformer, TheEngineAgreesWithLibTorch) {
@@ -24,6 +25,8 @@ TEST(Transformer, TheEngineAgreesWithLibTorch) {
         noise(Window{-1, 2, transformer.window, transformer.window}.enlarged(transformer.patch), 3, random)};
     const auto [engine, reference] = on_both_libraries(transformer, weights);
     EXPECT_LT(largest_difference(engine(image), reference(image)), 1e-4);
+    EXPECT_LT(largest_difference(cpu_transformer(transformer, weights, Precision::int8)(image), reference(image)),
+              0.05);
     EXPECT_EQ(engine(image).window, (Window{-1, 2, transformer.window, transformer.window}));
   }
 }

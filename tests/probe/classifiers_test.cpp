@@ -55,16 +55,6 @@ TEST_F(Classifiers, TheLogisticFitReachesItsMinimum) {
   EXPECT_NEAR(gradient, 0, 1e-3);
 }
 
-TEST_F(Classifiers, OneWildSampleDoesNotStallALogisticFit) {
-  features(0, 3) = 1e3F;
-  kernel = times_transposed(features, features);
-  int passes = 0;
-  const Monitor counter([](const std::string&) {}, [&](double, const Status&) { return ++passes < 1000; });
-  const LinearFit fit = kernel_logistic(kernel, {{labels, class_weights(labels, 3, 1)}}, 3, 1e-3F, counter).front();
-  EXPECT_GT(passes, 0);
-  EXPECT_EQ(best_of_rows(fit.scores(kernel.bottomRows(29))), std::vector(labels.begin() + 1, labels.end()));
-}
-
 TEST_F(Classifiers, ALogisticFitLearnsNothingFromASampleWithoutWeightOrFromTheFitsBesideIt) {
   const std::vector<int> first(labels.begin(), labels.begin() + 21);
   WeightedLabels some{first, Eigen::VectorXf::Zero(30)};

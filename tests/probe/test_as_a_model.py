@@ -45,17 +45,17 @@ def exported(model, images):
 
 
 def test_onnx_gives_its_probabilities(place, cover_probe):
-    assert (
-        abs(exported(cover_probe.model, [place.image[:, ::-1], place.image])[1] - read(cover_probe.chances)).max()
-        < 2e-3
-    )
+    exact = ("--model", cover_probe.model, "--precision", "fp32", "--probability", "p.tif")
+    assert "in fp32" in fewmap("segment", place.before, "map.tif", *exact)
+    assert abs(exported(cover_probe.model, [place.image[:, ::-1], place.image])[1] - read("p.tif")).max() < 2e-3
+    assert "in int8" in cover_probe.log and (read("map.tif") == read(cover_probe.map)).mean() > 0.999
 
 
 def test_onnx_gives_a_change_probes_probabilities_at_any_size(place, encoders):
     marks = write_marks(Path("marks.gpkg"), place.changed[:301, :403], 5)
     pair = place.image[:, :301, :403], place.later[:, :301, :403]
     dates = [write(Path(f"{i}.tif"), pixels) for i, pixels in enumerate(pair)]
-    plain = ("--align", "off", "--normalize", "none")
+    plain = ("--align", "off", "--normalize", "none", "--precision", "fp32")
     fewmap(
         "change",
         *dates,
