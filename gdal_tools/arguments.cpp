@@ -63,7 +63,7 @@ void Command::add_reference_options(ImageJob& job, std::string* reference, std::
   add_input("reference", "Reference image", reference).SetRequired();
   add_output(job.output, result, "image");
   add_advanced("align", "Co-registration", align).SetChoices("auto", "on", "off").SetDefault("auto");
-  add_read_options(job.read, job.bands);
+  add_read_options(job.read, &job.bands);
 }
 
 Command::Argument& Command::add_overwrite(bool* overwrite) {
@@ -79,19 +79,24 @@ void Command::add_text_output(std::string* format, std::string* text) {
   AddOutputStringArg(text);
 }
 
-void Command::add_read_options(ReadOptions& read, std::vector<std::string>& bands) {
-  add_advanced("bands", "Bands to use, by name or number", &bands);
+void Command::add_read_options(ReadOptions& read, std::vector<std::string>* bands) {
+  if (bands != nullptr) add_advanced("bands", "Bands to use, by name or number", bands);
   add_advanced("band-names", "Name or wavelength in nm of each band in the file", &read.band_names);
   add_advanced("gain", "Factor for all bands, or for each, after the file's own scale", &read.gain);
   add_advanced("offset", "Amount added to all bands, or to each, after the gain", &read.offset);
   add_input("mask", "Ground to leave out: polygons, or a raster that is not zero there", &read.mask,
             GDAL_OF_RASTER | GDAL_OF_VECTOR)
       .SetCategory(GAAC_ADVANCED);
-  add_advanced("keep-clouds", "Ignore a product's cloud, shadow and snow masks", &read.keep_clouds);
+  add_advanced("keep-clouds", "Ignore the cloud, shadow and snow masks of products and quality bands",
+               &read.keep_clouds);
+  add_advanced("nodata", "Value of pixels without data, or none; by default what the file declares or shows",
+               &read.nodata)
+      .SetMetaVar("VALUE|none");
+  add_advanced("time", "Time to read from a cube that has several, from 1", &read.time).SetMinValueIncluded(1);
 }
 
 void Command::add_prepare_options(PrepareOptions& prepare, Task task) {
-  add_read_options(prepare.read, prepare.bands);
+  add_read_options(prepare.read, &prepare.bands);
   add_advanced("resolution", "Ground resolution in metres to train at; by default the images' own",
                &prepare.resolution)
       .SetMinValueExcluded(0);
@@ -109,6 +114,9 @@ void Command::add_second_read_options(ReadOptions& read, const std::string& role
   add_advanced(role + "-band-names", "Band names of the " + of + ", if they differ", &read.band_names);
   add_advanced(role + "-gain", "Gain of the " + of + ", if it differs", &read.gain);
   add_advanced(role + "-offset", "Offset of the " + of + ", if it differs", &read.offset);
+  add_advanced(role + "-nodata", "Nodata value of the " + of + ", if it differs", &read.nodata)
+      .SetMetaVar("VALUE|none");
+  add_advanced(role + "-time", "Time of the " + of + ", if it differs", &read.time).SetMinValueIncluded(1);
 }
 
 void Command::add_class_options(LabelOptions& labels, const char* of, bool for_change) {
@@ -117,13 +125,17 @@ void Command::add_class_options(LabelOptions& labels, const char* of, bool for_c
   if (for_change)
     AddArg("changed", 0, "Class that means change; by default the higher of two codes", &labels.changed)
         .SetMetaVar("CLASS");
-  add_advanced("layer", "Layer to read, in a file with several", &labels.layer);
+  add_advanced("layer", "Layer to read in a file with several, or * for all", &labels.layer);
 }
 
 void Command::add_label_options(LabelOptions& labels, const char* of, bool for_change) {
   add_class_options(labels, of, for_change);
   AddArg("background", 0, "Class of the ground outside the labels; by default it is unlabelled", &labels.background)
       .SetMetaVar("CLASS");
+  add_advanced("unlabelled",
+               "Code or colour of ground that was not sampled, or none; negative codes in a raster are by default",
+               &labels.unlabelled)
+      .SetMetaVar("CODE|none");
   add_input("labelled-area", "Polygons within which the background applies; by default the labels' extent",
             &labels.labelled_area, GDAL_OF_VECTOR)
       .SetCategory(GAAC_ADVANCED);

@@ -51,9 +51,10 @@ class Command : public GDALAlgorithm {
   Argument& add_overwrite(bool* overwrite);
   /// --format, and the text that the command returns.
   void add_text_output(std::string* format, std::string* text);
-  void add_read_options(ReadOptions& read, std::vector<std::string>& bands);
+  /// Without `bands`, there is no --bands.
+  void add_read_options(ReadOptions& read, std::vector<std::string>* bands);
   void add_prepare_options(PrepareOptions& prepare, Task task);
-  /// Band names, gain and offset for the second of two inputs, which the options call `role`.
+  /// How to read the second of two inputs, which the options call `role`.
   void add_second_read_options(ReadOptions& read, const std::string& role, const std::string& of);
   /// The options that say which class a feature of the input `of` has.
   void add_class_options(LabelOptions& labels, const char* of, bool for_change);

@@ -45,6 +45,7 @@ GDALAlgorithm* fewmap_commands() {
                     {"transitions", transitions_command},
                     {"export", export_command},
                     {"reflectance", reflectance_command},
+                    {"composite", composite_command},
                     {"align", align_command},
                     {"normalize", normalize_command},
                     {"evaluate", evaluate_command},

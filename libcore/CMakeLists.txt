@@ -11,7 +11,7 @@ add_subdirectory(model)
 add_subdirectory(learn)
 add_subdirectory(onnx)
 
-file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp geo/*.cpp inference/*.cpp jobs/*.cpp label_free/*.cpp output/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp geo/*.cpp inference/*.cpp jobs/*.cpp label_free/*.cpp labels/*.cpp output/*.cpp
      prepare/*.cpp probe/*.cpp products/*.cpp radiometry/*.cpp report/*.cpp training/*.cpp)
 add_library(fewmap_core SHARED ${sources} $<TARGET_OBJECTS:fewmap_model>)
 target_include_directories(fewmap_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/fewmap>)

@@ -11,8 +11,8 @@
 #include <QDir>
 
 #include "base/error.hpp"
-#include "geo/labels.hpp"
 #include "inference/click_refiner.hpp"
+#include "labels/labels.hpp"
 
 namespace fewmap {
 namespace {

@@ -8,6 +8,7 @@
 #include <qgsvectorlayer.h>
 #include <qgsvectorlayerfeatureiterator.h>
 
+#include "geo/fill.hpp"
 #include "geo/gdal.hpp"
 
 namespace fewmap {
@@ -53,10 +54,13 @@ void InputLayer::take_raster(const QgsRasterLayer& layer) {
   const QgsRasterDataProvider& file = *layer.dataProvider();
   if (crs_.isValid() && crs_ != file.crs() && !in_pixel_space())
     overrides_ << "-a_srs" << crs_.toWkt(Qgis::CrsWktVariant::PreferredGdal);
-  if (const QgsRasterRangeList nodata = file.userNoDataValues(1);
-      !nodata.isEmpty() && !file.sourceHasNoDataValue(1)) {
-    overrides_ << "-a_nodata" << qgsDoubleToString(nodata.front().min());
+  if (file.sourceHasNoDataValue(1) && !file.useSourceNoDataValue(1)) overrides_ << "-a_nodata" << "none";
+  QStringList ends;
+  for (const QgsRasterRange& range : file.userNoDataValues(1)) {
+    // An open end is NaN.
+    ends << qgsDoubleToString(std::fmax(range.min(), -kHuge)) << qgsDoubleToString(std::fmin(range.max(), kHuge));
   }
+  if (!ends.isEmpty()) overrides_ << "-mo" << QString(kNodataRanges) + '=' + ends.join(' ');
 }
 
 bool InputLayer::is_stored_in(const QString& file) const {

@@ -48,7 +48,8 @@ Parameter layer_parameter(const GDALAlgorithmArg& argument, const QString& name,
 Parameter layers_parameter(const GDALAlgorithmArg& argument, const QString& name, const QString& label) {
   const auto kind = argument.GetDatasetType() == GDAL_OF_RASTER ? Qgis::ProcessingSourceType::Raster
                                                                 : Qgis::ProcessingSourceType::MapLayer;
-  return std::make_unique<LayerOrPath<QgsProcessingParameterMultipleLayers>>(name, label, kind, QVariant(), true);
+  return std::make_unique<LayerOrPath<QgsProcessingParameterMultipleLayers>>(
+      name, label, kind, QVariant(), !argument.IsRequired() || name.startsWith(kMore));
 }
 
 Parameter number_parameter(const GDALAlgorithmArg& argument, const QString& name, const QString& label) {

@@ -18,6 +18,7 @@ std::unique_ptr<GDALAlgorithm> suggest_command();
 std::unique_ptr<GDALAlgorithm> transitions_command();
 std::unique_ptr<GDALAlgorithm> export_command();
 std::unique_ptr<GDALAlgorithm> reflectance_command();
+std::unique_ptr<GDALAlgorithm> composite_command();
 std::unique_ptr<GDALAlgorithm> align_command();
 std::unique_ptr<GDALAlgorithm> normalize_command();
 std::unique_ptr<GDALAlgorithm> evaluate_command();

@@ -14,7 +14,7 @@ class ReflectanceCommand final : public Command {
                 "offsets. The other commands do this by themselves.") {
     add_input("product", "Product or raster", &job_.input).SetPositional().SetRequired();
     add_output(job_.output, "Reflectance", "image");
-    add_read_options(job_.read, job_.bands);
+    add_read_options(job_.read, &job_.bands);
   }
 
  private:

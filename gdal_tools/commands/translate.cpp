@@ -17,7 +17,7 @@ class TranslateCommand final : public Command {
         .SetChoices("to-source", "to-target")
         .SetDefault(job_.direction);
     add_output(job_.output, "Translated image", "image");
-    add_read_options(job_.read, job_.bands);
+    add_read_options(job_.read, &job_.bands);
     add_run_options(job_.run);
   }
 

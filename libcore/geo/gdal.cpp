@@ -23,6 +23,21 @@ void change_cache_limit(GIntBig bytes) {
     GDALSetCacheMax64(total == 0 ? original : std::min(total, GIntBig{1} << 30U));
 }
 
+/// GDAL reads the missing end of an ENVI file as zeros.
+void require_whole_envi(GDALDataset& dataset, const std::string& path) {
+  const auto header = [&](const char* key) {
+    const char* value = dataset.GetMetadataItem(key, "ENVI");
+    return value != nullptr ? CPLAtoGIntBig(value) : 0;
+  };
+  const GIntBig needed = header("header_offset") +
+                         (GIntBig{dataset.GetRasterXSize()} * dataset.GetRasterYSize() * dataset.GetRasterCount() *
+                          GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType()));
+  if (VSIStatBufL status;
+      header("file_compression") == 0 && VSIStatL(path.c_str(), &status) == 0 && status.st_size < needed)
+    fail("{} is truncated: it has {} of the {} bytes that its header describes. Copy it again.", path,
+         status.st_size, needed);
+}
+
 }  // namespace
 
 GdalErrors::GdalErrors() {
@@ -49,7 +64,13 @@ GDALDatasetUniquePtr open_dataset(const std::string& path, unsigned kinds, CSLCo
   GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_VERBOSE_ERROR, nullptr, options));
   if (!dataset && !exists(path)) fail("{} does not exist.", path);
   errors.require(dataset != nullptr, "open", path);
+  if (EQUAL(dataset->GetDriverName(), "ENVI")) require_whole_envi(*dataset, path);
   return dataset;
+}
+
+GDALDatasetUniquePtr try_dataset(const std::string& path, unsigned kinds, CSLConstList options) {
+  const GdalErrors quiet;
+  return GDALDatasetUniquePtr(GDALDataset::Open(path.c_str(), kinds, nullptr, options));
 }
 
 CPLStringList drivers_for(const std::string& path, int kind) {

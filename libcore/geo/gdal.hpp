@@ -29,6 +29,9 @@ class GdalErrors {
 /// `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both.
 GDALDatasetUniquePtr open_dataset(const std::string& path, unsigned kinds, CSLConstList options = nullptr);
 
+/// The same, but null for what does not open.
+GDALDatasetUniquePtr try_dataset(const std::string& path, unsigned kinds, CSLConstList options = nullptr);
+
 /// The drivers of this kind that write files with the path's extension, the most usual first.
 CPLStringList drivers_for(const std::string& path, int kind);
 

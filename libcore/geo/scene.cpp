@@ -56,6 +56,7 @@ Scene rescaled(const Scene& scene, const std::vector<Linear>& lines) {
     offsets.push_back(static_cast<float>(lines[i % lines.size()].offset));
   }
   Scene result = scene;
+  result.eight_bit = false;
   result.read = [read = scene.read, gains, offsets](const Window& window) {
     Image image = read(window);
     for (std::size_t start = 0; start < image.values.size(); start += gains.size()) {

@@ -23,6 +23,8 @@ struct Scene {
   std::function<bool(const Window&)> covers;
   /// Memory that one row of pixels takes in the files beneath that can only be decoded in whole rows.
   std::size_t strip_bytes = 0;
+  /// Whether the values are the 256 levels of a file of bytes.
+  bool eight_bit = false;
 
   [[nodiscard]] int band_count() const { return static_cast<int>(bands.size()); }
   [[nodiscard]] Image blank(const Window& window) const { return {window, band_count(), kNoData}; }

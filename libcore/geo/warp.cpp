@@ -13,27 +13,34 @@ namespace {
 /// A request that needs more source pixels than this is cut in four.
 constexpr std::size_t kMaxSourcePixels = std::size_t{1536} * 1536;
 
-/// The way from the pixels of a target window to those of a source window, as GDAL's warper calls it.
+/// From the target's pixels to the source's, and back.
+using BothWays = std::array<Projection, 2>;
+
+/// The way between the pixels of a target window and those of a source window, as GDAL's warper calls it. Where the
+/// way back fails, the warper lets data spread into the nodata beside it.
 struct Passage {
   std::array<char, 16> signature{};  // GDAL looks here to recognise its own transformers.
-  const Projection* projection;
+  const BothWays* projections;
   Window target;
   Window source;
 
   // NOLINTNEXTLINE(readability-non-const-parameter): the signature is GDAL's.
   static int transform(void* self, int to_source, int count, double* x, double* y, double* /*z*/, int* success) {
     const auto& passage = *static_cast<const Passage*>(self);
+    const Window& from = to_source != 0 ? passage.target : passage.source;
+    const Window& to = to_source != 0 ? passage.source : passage.target;
     for (int i = 0; i < count; ++i) {
-      x[i] += passage.target.x;
-      y[i] += passage.target.y;
+      x[i] += from.x;
+      y[i] += from.y;
     }
-    passage.projection->apply({x, static_cast<std::size_t>(count)}, {y, static_cast<std::size_t>(count)});
+    (*passage.projections)[to_source != 0 ? 0 : 1].apply({x, static_cast<std::size_t>(count)},
+                                                         {y, static_cast<std::size_t>(count)});
     for (int i = 0; i < count; ++i) {
-      x[i] -= passage.source.x;
-      y[i] -= passage.source.y;
-      success[i] = static_cast<int>(to_source != 0 && std::isfinite(x[i]) && std::isfinite(y[i]));
+      x[i] -= to.x;
+      y[i] -= to.y;
+      success[i] = static_cast<int>(std::isfinite(x[i]) && std::isfinite(y[i]));
     }
-    return to_source;
+    return TRUE;
   }
 };
 
@@ -43,10 +50,12 @@ class Warp {
       : scene_(std::move(scene)),
         extent_(grid.window()),
         resampling_(resampling),
-        projections_([grid, source = scene_.grid] { return std::make_shared<Projection>(grid, source); }) {
+        projections_([grid, source = scene_.grid] {
+          return std::make_shared<BothWays>(BothWays{{{grid, source}, {source, grid}}});
+        }) {
     // One scale for the whole scene, so that the kernel does not depend on the window asked for.
-    const Point scale =
-        Projection(scene_.grid, grid).scale_at((*projections_.borrow())({grid.width / 2.0, grid.height / 2.0}));
+    const auto ways = projections_.borrow();
+    const Point scale = ways->back().scale_at(ways->front()({grid.width / 2.0, grid.height / 2.0}));
     if (scale.x > 0 && scale.y > 0) shrink_ = {std::min(scale.x, 1.0), std::min(scale.y, 1.0)};
   }
 
@@ -66,7 +75,8 @@ class Warp {
     const double radius =
         resampling_ == Resampling::nearest ? 0 : static_cast<int>(resampling_) / std::min(shrink_.x, shrink_.y);
     return projections_.borrow()
-        ->bounds(target, 0)
+        ->front()
+        .bounds(target, 0)
         .grown(static_cast<int>(std::ceil(radius)) + 1)
         .within(scene_.grid.window());
   }
@@ -93,8 +103,8 @@ class Warp {
   [[nodiscard]] std::vector<float> resample(Image& source, const Window& target) const {
     const GdalErrors errors;
     const GDALDatasetUniquePtr dataset = as_dataset(source);
-    const auto projection = projections_.borrow();
-    Passage passage{.projection = projection.get(), .target = target, .source = source.window};
+    const auto ways = projections_.borrow();
+    Passage passage{.projections = ways.get(), .target = target, .source = source.window};
     const std::unique_ptr<void, decltype(&GDALDestroyApproxTransformer)> transformer(
         GDALCreateApproxTransformer(Passage::transform, &passage, 0.01), GDALDestroyApproxTransformer);
 
@@ -128,7 +138,7 @@ class Warp {
   Scene scene_;
   Window extent_;
   Resampling resampling_;
-  Pool<Projection> projections_;
+  Pool<BothWays> projections_;
   Point shrink_{1, 1};
 };
 

@@ -182,8 +182,11 @@ std::vector<Click> read_clicks(const std::string& path, LabelOptions options, co
     if (const auto click = click_at(place, label, grid.window())) clicks.push_back(*click);
   }
   if (must_hit && clicks.empty() && !marks.empty()) {
-    fail("No click in {} lies on the image, which covers {}. Check the clicks' CRS.", path, grid.describe_extent());
+    fail("No click in {} lies on the image. {}", path, labels.why_not_on(grid));
   }
+  if (marks.empty() && labels.has_unusable())
+    fail("No row of {} has both a place and a class. Fill in the field called class, or name another with --field.",
+         path);
   monitor.log("{} clicks{}", clicks.size(),
               clicks.size() < marks.size()
                   ? formatted("; {} more lie outside the image", marks.size() - clicks.size())

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/labels.hpp"
 #include "inference/run_options.hpp"
+#include "labels/labels.hpp"
 #include "model/clicks.hpp"
 #include "prepare/prepare.hpp"
 

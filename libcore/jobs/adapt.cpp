@@ -39,21 +39,21 @@ MatchedInputs match_inputs(const AdaptJob& job, const std::vector<Item>& sources
   const Imagery target(targets.front().file(Role::subject), target_options.read, {});
   std::vector<Band> wanted;
   // Unlike dates, sensors with no band in common can still be bridged, if it is clear what each band is.
-  if (share_a_band(source.bands(), target.bands()) || std::min(source.bands().size(), target.bands().size()) > 1) {
+  if (share_a_band(source, target) || std::min(source.bands().size(), target.bands().size()) > 1) {
     const std::vector<int> shared = shared_bands(source, &target, options.bands, true);
     options.bands.clear();
-    for (const int position : shared) {
-      options.bands.push_back(std::to_string(position + 1));
-      wanted.push_back(source.bands()[position]);
-    }
+    for (const int position : shared) options.bands.push_back(std::to_string(position + 1));
+    wanted = usual_scene(source, nullptr, options.bands, {}).bands;
   }
   for (const Item& item : targets) {
-    matched.targets.push_back(open_dates(item.images(), wanted, target_options, monitor.about(item.name)));
+    matched.targets.push_back(open_dates({item.images(), target_options, monitor.about(item.name)}, wanted,
+                                         target_options, monitor.about(item.name)));
     wanted = matched.targets.front().front().bands;
     monitor.progress(0, "Opening images");
   }
   if (options.resolution == 0) {
-    options.resolution = std::max(median_resolution(matched.targets), median_resolution({{source.scene({0})}}));
+    options.resolution =
+        std::max(median_resolution(matched.targets), median_resolution({{source.scene(source.find_bands({}))}}));
   }
   return matched;
 }

@@ -3,7 +3,6 @@
 #include "geo/warp.hpp"
 #include "prepare/band_choice.hpp"
 #include "prepare/prepare.hpp"
-#include "radiometry/band_matching.hpp"
 
 namespace fewmap {
 namespace {
@@ -28,7 +27,7 @@ void run(const AlignJob& job, const Monitor& monitor) {
   write_each(
       job, "align", job.reference, {}, monitor, [&](const Imagery& input, const Item& item, const Monitor& own) {
         const Imagery reference(item.file(Role::reference), {.keep_clouds = job.read.keep_clouds}, own);
-        const bool comparable = share_a_band(reference.bands(), input.bands());
+        const bool comparable = share_a_band(reference, input);
         const Scene fixed =
             comparable ? reference.scene(shared_bands(reference, &input, {}, true)) : brightness(reference);
         const auto placed = [&](const Scene& scene) { return located(scene, fixed.grid, reference.name()); };

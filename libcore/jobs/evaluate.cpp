@@ -1,10 +1,14 @@
 #include "jobs/evaluate.hpp"
 
+#include <ranges>
+#include <set>
+
 #include "geo/areas.hpp"
 #include "geo/files.hpp"
-#include "geo/raster_file.hpp"
+#include "geo/fill.hpp"
 #include "output/folders.hpp"
 #include "output/streaming.hpp"
+#include "products/imagery.hpp"
 #include "radiometry/sensors.hpp"
 #include "report/page.hpp"
 
@@ -71,6 +75,30 @@ std::vector<std::string> images_for(const EvaluateJob& job, const Item& item) {
   return {};
 }
 
+/// Says so if the map would be nearly right with its classes in another order.
+void hint_at_numbering(const Assessment& result, const Monitor& monitor) {
+  constexpr double kClearGain = 0.25;
+  const Confusion& confusion = result.confusion;
+  std::vector<std::string> pairs;
+  std::set<int> taken;
+  double right = 0;
+  for (int truth = 0; truth < confusion.classes(); ++truth) {
+    if (confusion.in_reference(truth) == 0) continue;
+    const int mapped = std::ranges::max(std::views::iota(0, confusion.classes()), {},
+                                        [&](int k) { return confusion.count(truth, k); });
+    if (!taken.insert(mapped).second) return;
+    right += static_cast<double>(confusion.count(truth, mapped)) / static_cast<double>(confusion.total());
+    if (mapped != truth)
+      pairs.push_back(formatted("{} is the map's {}", result.classes[truth].name, result.classes[mapped].name));
+  }
+  if (taken.size() > 1 && right > confusion.accuracy() + kClearGain) {
+    monitor.log(
+        "The reference seems to be numbered in another order than the map: its {}. Renumbered, the accuracy would "
+        "be {:.1f}",
+        listed(pairs, std::identity()), 100 * right);
+  }
+}
+
 using PictureRow = std::vector<std::pair<std::string, Picture>>;
 
 PictureRow pictures_of(const EvaluateJob& job, const Item& item, const Miniature& miniature, bool as_points,
@@ -80,9 +108,10 @@ PictureRow pictures_of(const EvaluateJob& job, const Item& item, const Miniature
   if (images.empty()) monitor.log("The report shows no imagery; --before and --after, or --image, add it");
   for (const std::string& path : images) {
     const Imagery imagery(path, {}, {});
+    const Scene ground = imagery.scene(imagery.find_bands({}));
     const char* role = row.empty() ? "Before" : "After";
     row.emplace_back(formatted("{}: {}", images.size() > 1 ? role : "Image", file_name(path)),
-                     miniature.photograph_of(imagery.scene(natural_colours(imagery.bands())), monitor));
+                     miniature.photograph_of(with_bands(ground, natural_colours(ground.bands)), monitor));
   }
   row.insert(row.end(), {{"Map: " + file_name(item.file(Role::subject)), miniature.map()},
                          {"Errors", miniature.errors(as_points)}});
@@ -105,9 +134,8 @@ void write_report(const EvaluateJob& job, const Assessment& result, const std::v
 
 Assessment evaluate(const EvaluateJob& job, const Monitor& monitor) {
   const CacheLimit cache(kCacheBytes);
-  std::vector<Item> items = pair_up({{Role::subject, job.map}, {Role::reference, job.reference}});
-  if (const auto dropped =
-          std::erase_if(items, [](const Item& item) { return item.file(Role::reference).empty(); });
+  std::vector<Item> items = pair_up({{Role::subject, job.map}, {Role::labels, job.reference}}, Tiles::apart);
+  if (const auto dropped = std::erase_if(items, [](const Item& item) { return item.file(Role::labels).empty(); });
       dropped > 0) {
     monitor.log("{} maps have no reference of the same name and are left out", dropped);
   }
@@ -115,20 +143,25 @@ Assessment evaluate(const EvaluateJob& job, const Monitor& monitor) {
   std::vector<std::string> reference_files;
   for (const Item& item : items) {
     map_files.push_back(item.file(Role::subject));
-    if (reference_files.empty() || reference_files.back() != item.file(Role::reference))
-      reference_files.push_back(item.file(Role::reference));
+    if (reference_files.empty() || reference_files.back() != item.file(Role::labels))
+      reference_files.push_back(item.file(Role::labels));
   }
   std::vector<std::string> inputs = job.images;
   for (const Item& item : items) std::ranges::copy(item.paths(), std::back_inserter(inputs));
   check_outputs({job.report}, inputs, job.overwrite);
   Labels maps(map_files, {.are_maps = true}, monitor);
-  Labels reference(reference_files, job.label_options, monitor);
+  LabelOptions options = job.label_options;
+  options.one_image = items.size() == 1;
+  // The 0 of a change map says nothing about a 0 among three codes.
+  if (maps.classes().size() > 2 || maps.classes().front().code != 0) options.expected = maps.classes();
+  Labels reference(reference_files, options, monitor);
   if (is_change_map(map_files.front(), maps, reference, job.label_options)) {
     maps.as_change();
     reference.as_change();
   } else {
     const std::size_t separate = maps.classes().size() + reference.classes().size();
     const std::string names = listed(reference.classes(), &Class::name);
+    reference.go_by_names(maps.classes());
     reference.match_to(maps.classes());
     if (reference.classes().size() == separate) {
       fail("The map's classes ({}) and the reference's ({}) have nothing in common.",
@@ -142,7 +175,7 @@ Assessment evaluate(const EvaluateJob& job, const Monitor& monitor) {
                     false,   reference.are_points()};
   std::vector<PictureRow> rows;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    const Scene file = open_raster(map_files[i], Values::stored);
+    const Scene file = open_codes(map_files[i]);
     if (i > 0 && result.in_hectares == file.grid.crs.empty())
       fail("Of {} and {}, only one has a CRS, so their areas do not add up.", map_files[0], map_files[i]);
     result.in_hectares = !file.grid.crs.empty();
@@ -154,7 +187,12 @@ Assessment evaluate(const EvaluateJob& job, const Monitor& monitor) {
           miniature.get(), monitor.subtask(share * static_cast<double>(i), share * static_cast<double>(i + 1)));
     if (miniature) rows.push_back(pictures_of(job, items[i], *miniature, result.is_sample, monitor));
   }
-  if (result.confusion.total() == 0) fail("No label in {} lies on mapped ground of {}.", job.reference, job.map);
+  if (result.confusion.total() == 0) {
+    fail("No label in {} lies on mapped ground of {}. {}", job.reference, job.map,
+         result.unmapped > 0 ? "The map has no data under them."
+                             : reference.why_not_on(open_codes(map_files.front()).grid));
+  }
+  hint_at_numbering(result, monitor);
   if (result.unmapped > 0)
     monitor.log("{} labelled pixels lie where the map has no data and are left out", result.unmapped);
   if (!job.report.empty()) write_report(job, result, rows, items.size());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/labels.hpp"
+#include "labels/labels.hpp"
 #include "report/assessment.hpp"
 
 namespace fewmap {

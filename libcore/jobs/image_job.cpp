@@ -10,7 +10,7 @@ void write_each(const ImageJob& job, const char* task, const std::string& refere
                 const std::function<Scene(const Imagery& input, const Item&, const Monitor&)>& make) {
   std::vector<Input> inputs{{Role::subject, job.input}};
   if (!reference.empty()) inputs.push_back({Role::reference, reference});
-  std::vector<Item> items = pair_up(inputs);
+  std::vector<Item> items = pair_up(inputs, tiles_for(job.output.path));
   check_items(
       items, [&](const Item& item) { return std::vector{output_for(item, job.output.path, job.output.format)}; },
       {job.read.mask, model}, job.output, monitor);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/folders.hpp"
+#include "products/imagery.hpp"
 
 /// What the jobs that write a Float32 image have in common.
 namespace fewmap {

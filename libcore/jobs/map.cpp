@@ -22,14 +22,15 @@ Trained train(const MapJob& job, const NewModel& model, const Item& first, const
   const MapFiles files = map_files(job.output, first);
   const StagedFile probe(files.map);
   if (!files.polygons.empty()) const VectorWriter polygon_probe(files.polygons, {}, Grid{});
-  return run(TrainJob{job.images, model.output, job.output.overwrite, model.train, job.prepare, job.run, true},
+  return run(TrainJob{job.images, model.output, job.output.overwrite, model.train, job.prepare, job.run, true,
+                      tiles_for(job.output.path)},
              monitor);
 }
 
 }  // namespace
 
 void run(const MapJob& job, const Monitor& monitor) {
-  std::vector<Item> items = pair_up(inputs_of(job.images));
+  std::vector<Item> items = pair_up(inputs_of(job.images), tiles_for(job.output.path));
   const auto* training = std::get_if<NewModel>(&job.model);
   if (training != nullptr) {
     check_map_files(job.output, items, {training->output, training->train.report}, files_read(job, training->train),

@@ -27,7 +27,7 @@ void run_on_scene(const PartsJob& job, const Mapper& mapper, const Item& item, c
 
 void run(const PartsJob& job, const Monitor& monitor) {
   const MapJob& map = job.map;
-  std::vector<Item> items = pair_up(inputs_of(map.images));
+  std::vector<Item> items = pair_up(inputs_of(map.images), tiles_for(map.output.path));
   JobPlan plan{.inputs = map.images.paths()};
   plan.inputs.push_back(model_file(map));
   if (job.stage != Stage::plan) plan = load_plan(job.folder, plan.inputs);

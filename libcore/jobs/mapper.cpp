@@ -44,7 +44,8 @@ void Mapper::load_network(const Monitor& monitor) {
 Prepared Mapper::prepare(const Item& item, const Estimates& known, const Monitor& monitor) const {
   if (model_) return prepare_inputs(*model_, item.images(), job_.prepare, monitor, known);
   if (!job_.images.with.empty()) fail("--with adds to what is learnt from labels, and needs --labels or --model.");
-  return prepare_label_free(open_dates(item.images(), {}, job_.prepare, monitor), job_.prepare, monitor, known);
+  return prepare_label_free(open_dates({item.images(), job_.prepare, monitor}, {}, job_.prepare, monitor),
+                            job_.prepare, monitor, known);
 }
 
 Scene Mapper::scores(const Prepared& prepared, const Monitor& monitor) const {

@@ -12,7 +12,7 @@ void run(const NormalizeJob& job, const Monitor& monitor) {
              [&](const Imagery& input, const Item& item, const Monitor& own) {
                const Imagery reference(item.file(Role::reference), {.keep_clouds = job.read.keep_clouds}, own);
                Scene scene = input.scene(shared_bands(input, &reference, job.bands, false));
-               if (job.bands.empty() && scene.bands.size() < input.bands().size())
+               if (job.bands.empty() && scene.bands.size() < input.find_bands({}).size())
                  own.log("Only {} have a match in the reference and are written", describe_bands(scene.bands));
                const Scene model = scene_like(reference, scene.bands, {}, input.name(), own);
                for (std::size_t i = 0; i < scene.bands.size(); ++i) scene.bands[i].units = model.bands[i].units;

@@ -30,7 +30,8 @@ void refine(const RefineJob& job, const std::shared_ptr<const Model>& model, con
 }  // namespace
 
 void run(const RefineJob& job, const Monitor& monitor) {
-  std::vector<Item> items = pair_up(inputs_of(job.images, {{Role::clicks, job.clicks}}));
+  std::vector<Item> items =
+      pair_up(inputs_of(job.images, {{Role::clicks, job.clicks}}), tiles_for(job.output.path));
   check_map_files(job.output, items, {job.output_model}, {job.model, job.prepare.read.mask}, monitor);
   if (items.empty()) return;
   if (!job.output_model.empty() && !job.retrain)

@@ -104,7 +104,7 @@ void suggest(const SuggestJob& job, const Item& item, const Scene& uncertainty, 
 
 void run(const SuggestJob& asked, const Monitor& monitor) {
   SuggestJob job = asked;
-  std::vector<Item> items = pair_up(inputs_of(job.images));
+  std::vector<Item> items = pair_up(inputs_of(job.images), tiles_for(job.output.path));
   check_items(
       items, [&](const Item& item) { return files_for(job, item); }, {job.model, job.prepare.read.mask}, job.output,
       monitor);

@@ -62,7 +62,7 @@ Trained run(const TrainJob& job, const Monitor& monitor) {
   const auto started = std::chrono::steady_clock::now();
   const CacheLimit cache(4 * kCacheBytes);
 
-  const std::vector<Item> items = pair_up(inputs_of(job.images, label_inputs(job.train)));
+  const std::vector<Item> items = pair_up(inputs_of(job.images, label_inputs(job.train)), job.tiles);
   check_training_files(job, items);
 
   const std::string checkpoint = job.output.empty() ? "" : job.output + ".checkpoint";

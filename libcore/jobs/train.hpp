@@ -16,6 +16,7 @@ struct TrainJob {
   RunOptions run;
   /// The caller will map the images afterwards, within the same time limit.
   bool then_map = false;
+  Tiles tiles = Tiles::named;
 };
 
 /// Refuses outputs that clash or cannot be written, now and not after the training.

@@ -3,10 +3,10 @@
 #include "geo/areas.hpp"
 #include "geo/class_colours.hpp"
 #include "geo/files.hpp"
-#include "geo/labels.hpp"
-#include "geo/raster_file.hpp"
+#include "geo/fill.hpp"
 #include "geo/vector_writer.hpp"
 #include "geo/warp.hpp"
+#include "labels/labels.hpp"
 #include "output/folders.hpp"
 #include "output/streaming.hpp"
 #include "report/assessment.hpp"
@@ -17,16 +17,12 @@ namespace {
 /// Pairs of class positions are numbered first * kBase + second.
 constexpr int kBase = 256;
 
-bool are_named(const std::vector<Class>& classes) {
-  return std::ranges::any_of(classes, [](const Class& item) { return item.name != std::to_string(item.code); });
-}
-
 /// One scene of pairs from two maps and any change map.
 class Pairs {
  public:
   Pairs(const Item& item, const OutputOptions& output, const Monitor& monitor) {
-    const Scene file = open_raster(item.file(Role::subject), Values::stored);
-    const Scene other = located(open_raster(item.file(Role::after), Values::stored), file.grid, file.name);
+    const Scene file = open_codes(item.file(Role::subject));
+    const Scene other = located(open_codes(item.file(Role::after)), file.grid, file.name);
     const Window shared = file.grid.overlap(other.grid);
     if (shared.empty())
       fail("The maps do not overlap: {} covers {}, and {} covers {}.", file.name, file.grid.describe_extent(),
@@ -36,8 +32,8 @@ class Pairs {
       Labels map({path}, {.are_maps = true}, monitor);
       if (role == Role::subject) classes = map.classes();
       // Two trainings on text labels may number the same names differently.
-      if (role == Role::after && are_named(classes) && are_named(map.classes())) map.go_by_names();
       if (role == Role::after) {
+        map.go_by_names(classes);
         map.match_to(classes);
         classes = map.classes();
       }
@@ -152,7 +148,7 @@ std::string run(const TransitionsJob& job, const Monitor& monitor) {
   const CacheLimit cache(kCacheBytes);
   std::vector<Input> inputs{{Role::subject, job.first}, {Role::after, job.second}};
   if (!job.change.empty()) inputs.push_back({Role::change_map, job.change});
-  std::vector<Item> items = pair_up(inputs);
+  std::vector<Item> items = pair_up(inputs, Tiles::apart);
   check_items(items, [&](const Item& item) { return files_for(job, item); }, {}, job.output, monitor);
   std::vector<std::string> tables(items.size());
   run_items(items, monitor, [&](const Item& item, const Monitor& own) {

@@ -17,8 +17,8 @@ void run(const TranslateJob& job, const Monitor& monitor) {
   const Model translator = model.auxiliary(name);
   const Network network = make_network(translator, job.run, monitor);
   write_each(job, "translate", {}, job.model, monitor, [&](const Imagery& input, const Item&, const Monitor& own) {
-    const Prepared prepared =
-        prepare_for(translator, {scene_like(input, translator.bands, job.bands, "The model", own)}, {}, own);
+    const Prepared prepared = prepare_for(
+        translator, {scene_like(input, wanted_bands(translator, 0), job.bands, "The model", own)}, {}, own);
     const SensorBands result = name == kToSource ? model.source : SensorBands{model.bands, model.statistics};
     return warped(translated(prepared.dates.front(), {translator, network}, result, own), prepared.output,
                   Resampling::cubic);

@@ -1,46 +1,15 @@
 #include "output/folders.hpp"
 
 #include <filesystem>
-#include <map>
+
 #include <set>
-#include <span>
 
 #include "base/parallel.hpp"
 #include "geo/files.hpp"
 #include "geo/gdal.hpp"
-#include "geo/label_file.hpp"
-#include "products/product.hpp"
 
 namespace fewmap {
 namespace {
-
-bool is_folder_of_images(const std::string& path) {
-  const std::set<std::string> datasets{"gdb", "zarr"};
-  return is_folder(path) && !datasets.contains(extension(file_name(path))) && !find_product(path);
-}
-
-/// Everything else counts as data, so that a damaged image is reported and not passed over.
-bool is_sidecar(const std::string& path) {
-  static const std::set<std::string> extensions{
-      "aux", "cpg", "db",   "dbf",  "gfs", "html", "onnx", "checkpoint",  "hdr",     "imd",  "ini",
-      "jgw", "j2w", "jpgw", "log",  "md",  "msk",  "ovr",  "pdf",         "pgw",     "pngw", "prj",
-      "qgs", "qgz", "qix",  "qmd",  "qml", "rpb",  "rrd",  "safetensors", "sbn",     "sbx",  "shx",
-      "sld", "sta", "tfw",  "tifw", "txt", "wld",  "xml",  "gpkg-wal",    "gpkg-shm"};
-  return extensions.contains(extension(path)) ||
-         (extension(path) == "json" && !is_stac_item(path) && !is_vector_file(path));
-}
-
-std::map<std::string, std::string> files_by_name(const std::string& folder) {
-  std::map<std::string, std::string> files;
-  for (const std::string& path : list_folder(folder)) {
-    if (is_sidecar(path) || is_folder_of_images(path)) continue;
-    if (const auto [place, added] = files.try_emplace(stem(path), path); !added) {
-      fail("{} and {} have the same name, and files pair up by name. Move one of them.", place->second, path);
-    }
-  }
-  if (files.empty()) fail("{} holds no images.", folder);
-  return files;
-}
 
 std::string identity(const std::string& path) {
   std::error_code unreadable;
@@ -83,39 +52,14 @@ Images Item::images() const {
   return result;
 }
 
-std::vector<Item> pair_up(const std::vector<Input>& inputs) {
-  std::vector<Item> items;
-  const std::string& subject = inputs.front().path;
-  const bool many = is_folder_of_images(subject);
-  if (many) {
-    for (const auto& [name, path] : files_by_name(subject)) items.push_back({name, {{Role::subject, path}}});
-  } else {
-    items.push_back({"", {inputs.front()}});
-  }
-  for (const auto& [role, path] : std::span(inputs).subspan(1)) {
-    if (!is_folder_of_images(path)) {
-      if (many && role == Role::after) {
-        if (!exists(path)) fail("{} does not exist.", path);
-        fail("{} is a folder of images, so {} must be one too.", subject, path);
-      }
-      for (Item& item : items) item.files.push_back({role, path});
-      continue;
-    }
-    std::map<std::string, std::string> files = files_by_name(path);
-    bool any = false;
-    for (Item& item : items)
-      any |= !item.files.emplace_back(role, files[stem(item.file(Role::subject))]).path.empty();
-    if (!any) fail("No file in {} has the name of {}{}.", path, many ? "one in " : "", subject);
-  }
-  return items;
-}
-
 std::string output_for(const Item& item, const std::string& output, const std::string& format) {
-  if (item.name.empty() || output.empty()) return output;
+  if (output.empty() || (item.name.empty() && (!item.is_mosaic || tiles_for(output) == Tiles::joined)))
+    return output;
   GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(format.c_str());
   const CPLStringList endings(
       CSLTokenizeString(driver != nullptr ? driver->GetMetadataItem(GDAL_DMD_EXTENSIONS) : nullptr));
-  return join_path(output, formatted("{}.{}", item.name, endings.empty() ? "tif" : endings[0]));
+  return join_path(output, formatted("{}.{}", item.is_mosaic ? file_name(item.file(Role::subject)) : item.name,
+                                     endings.empty() ? "tif" : endings[0]));
 }
 
 void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs,

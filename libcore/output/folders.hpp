@@ -33,6 +33,7 @@ std::vector<Input> inputs_of(const Images& images, const std::vector<Input>& oth
 struct Item {
   std::string name;  ///< Empty when the inputs are single files.
   std::vector<Input> files;
+  bool is_mosaic = false;  ///< The subject is a folder of tiles.
 
   /// Empty also where the job has no such input.
   [[nodiscard]] std::string file(Role role) const;
@@ -42,11 +43,22 @@ struct Item {
   [[nodiscard]] Images images() const;
 };
 
-/// One item, if the subject, which comes first, is a file or a product; otherwise one for each image in that
-/// folder. A single file may serve a whole folder in any role but that of a later date.
-std::vector<Item> pair_up(const std::vector<Input>& inputs);
+/// When a folder of tiles is one scene.
+enum class Tiles : std::uint8_t {
+  apart,   ///< Never.
+  named,   ///< If their names say that they are pieces of one export.
+  joined,  ///< Whenever they fit together.
+};
 
-/// The file that `item` gets under `output`: that itself, or `NAME.tif` in it. Empty if `output` is.
+/// An output that names a file asks for one map.
+Tiles tiles_for(const std::string& output);
+
+/// One item, if the subject, which comes first, and any later date are single scenes; otherwise one for each scene
+/// in the folder. Folders pair up by name, or else by place. A single scene or label file serves all.
+std::vector<Item> pair_up(const std::vector<Input>& inputs, Tiles tiles = Tiles::named);
+
+/// The file that `item` gets under `output`: that itself, or `NAME.tif` in it for a folder of images or tiles.
+/// Empty if `output` is.
 std::string output_for(const Item& item, const std::string& output, const std::string& format);
 
 /// Refuses an output that is an input or another output, or that exists without `overwrite`. Skips empty paths.

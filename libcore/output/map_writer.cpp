@@ -3,10 +3,10 @@
 #include <atomic>
 
 #include "geo/areas.hpp"
-#include "geo/labels.hpp"
-#include "geo/raster_file.hpp"
+#include "geo/fill.hpp"
 #include "geo/regions.hpp"
 #include "geo/vector_writer.hpp"
+#include "labels/labels.hpp"
 
 namespace fewmap {
 namespace {
@@ -50,7 +50,7 @@ class Draft {
       monitor.progress(0, "Removing specks");
       remove_specks(map_file_.scratch(), least, monitor);
     }
-    const Scene positions = open_raster(map_file_.scratch(), Values::stored);
+    const Scene positions = open_codes(map_file_.scratch());
     for_each_tile(positions, 1024, "Writing", monitor,
                   [&](const Window& window) { map.write(read_classes(positions, window)); });
   }
@@ -58,7 +58,7 @@ class Draft {
   void trace(const std::vector<Class>& classes, VectorWriter& polygons, const Monitor& monitor) const {
     monitor.progress(0, "Tracing polygons");
     const bool is_change = classes == change_classes();
-    Scene confidence = open_raster(confidence_file_.scratch(), Values::stored);
+    Scene confidence = open_codes(confidence_file_.scratch());
     confidence.grid = grid_;
     trace_regions(map_file_.scratch(), confidence, monitor, [&](Region region) {
       const Class& item = classes[region.value];

@@ -1,8 +1,8 @@
 #include "output/parts.hpp"
 
 #include "geo/files.hpp"
-#include "geo/labels.hpp"
-#include "geo/raster_file.hpp"
+#include "geo/fill.hpp"
+#include "labels/labels.hpp"
 #include "model/model_json.hpp"
 
 namespace fewmap {
@@ -95,7 +95,7 @@ Scene Parts::joined() const {
       const Window& area = windows_[part];
       const Window local = window.within(area).moved(-area.x, -area.y);
       if (local.empty()) continue;
-      const Scene stored = open_raster(file(part), Values::stored);
+      const Scene stored = open_codes(file(part));
       if (stored.band_count() != (keeps_scores_ ? values.bands : 1))
         fail("{} was written with other options.", file(part));
       Image piece = keeps_scores_ ? stored.read(local) : as_scores(read_classes(stored, local), values.bands);

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "base/parallel.hpp"
-#include "geo/label_file.hpp"
+#include "labels/label_file.hpp"
 
 namespace fewmap {
 namespace {

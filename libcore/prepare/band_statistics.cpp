@@ -4,6 +4,8 @@
 
 #include "base/parallel.hpp"
 #include "geo/sample.hpp"
+#include "radiometry/backscatter.hpp"
+#include "radiometry/sensors.hpp"
 
 namespace fewmap {
 namespace {
@@ -35,6 +37,24 @@ double lowest(const std::vector<BandStatistics>& statistics) {
   return std::ranges::min(statistics, {}, &BandStatistics::low).low;
 }
 
+/// Values up to this may be reflectance, where a model had digital numbers.
+constexpr double kMostFraction = 2;
+
+/// Whether the bands are far darker, yet all by about one factor and with their usual contrast. Water is darker by
+/// a factor that grows with the wavelength, and is flat.
+bool is_scaled_down(const std::vector<BandStatistics>& found, const std::vector<BandStatistics>& expected) {
+  constexpr double kLeastFactor = 6;
+  constexpr double kFactorSpread = 2.5;
+  const auto contrast = [](const BandStatistics& band) { return (band.high - band.low) / band.high; };
+  std::vector<double> factors;
+  for (std::size_t band = 0; band < found.size(); ++band) {
+    if (found[band].high <= 0 || contrast(found[band]) < 0.7 * contrast(expected[band])) return false;
+    factors.push_back(expected[band].high / found[band].high);
+  }
+  const auto [least, most] = std::ranges::minmax(factors);
+  return least > kLeastFactor && most < kFactorSpread * least;
+}
+
 }  // namespace
 
 std::vector<BandStatistics> measure_bands(const std::vector<Scene>& scenes, const Monitor& monitor) {
@@ -51,7 +71,7 @@ std::vector<BandStatistics> measure_bands(const std::vector<Scene>& scenes, cons
 std::optional<std::string> misfit(const Scene& scene, const Model& model, const Monitor& monitor) {
   const std::vector<BandStatistics> found =
       statistics_of(gather_pixels(sample_blocks(scene, 64, 16, monitor), 2000));
-  const auto is_reflectance = [](const Band& band) { return band.units.ends_with("reflectance"); };
+
   if (found.empty() || (is_reflectance(scene.bands.front()) && is_reflectance(model.bands.front())))
     return std::nullopt;
   const double high = highest(found);
@@ -60,9 +80,13 @@ std::optional<std::string> misfit(const Scene& scene, const Model& model, const 
   const auto like_bytes = [](double top) { return top > 30 && top <= 255; };
   const bool brighter = std::ranges::min(found, {}, &BandStatistics::mean).mean > expected + (3 * span) ||
                         (like_bytes(expected) && high > 400);
-  const bool darker = (high > 0 && high < expected / 50) || (like_bytes(high) && expected > 1000) ||
+  const bool darker = (high > 0 && high < expected / (high > kMostFraction ? 1000 : 50)) ||
+                      (scene.eight_bit && expected > 1000) || is_scaled_down(found, model.statistics) ||
                       high < lowest(model.statistics) - (3 * span);
-  if (!brighter && !darker) return std::nullopt;
+  // Decibels that are a whole span off are not calibrated.
+  const bool off_scale =
+      model.bands.front().units == kDecibels && found.front().mean > model.statistics.front().high + span;
+  if (!brighter && !darker && !off_scale) return std::nullopt;
   return formatted(
       "{} has values from {:.4g} to {:.4g}, but the model was trained on {:.4g} to {:.4g}. Convert it to the same "
       "units with --gain and --offset, or with fewmap normalize --method histogram and a training image as "

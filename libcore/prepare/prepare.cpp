@@ -1,6 +1,7 @@
 #include "prepare/prepare.hpp"
 
 #include "geo/projection.hpp"
+#include "geo/sample.hpp"
 #include "geo/warp.hpp"
 #include "prepare/band_choice.hpp"
 #include "prepare/band_statistics.hpp"
@@ -74,6 +75,28 @@ void normalise(Prepared& prepared, const std::string& method, const Model& model
   }
 }
 
+/// This comes before co-registration, which would set a layer of both dates apart from itself.
+std::vector<Scene> without_redundant_bands(std::vector<Scene> dates, const Monitor& monitor) {
+  const Scene& first = dates.front();
+  if (first.band_count() == 1) return dates;
+  const Grid grid = Overlap(first, dates.back()).grid;
+  const Scene both =
+      stacked({warped(first, grid, Resampling::nearest), warped(dates.back(), grid, Resampling::nearest)});
+  const Image pixels = gather_pixels(sample_blocks(both, 64, 4, monitor), 5000);
+  std::vector<int> dropped = pixels.values.empty() ? std::vector<int>() : redundant_bands(pixels);
+  std::vector<int> kept;
+  for (int band = 0; band < first.band_count(); ++band) {
+    if (role_of(first.bands[band].name) == BandRole::terrain && std::ranges::count(dropped, band) == 0)
+      dropped.push_back(band);
+    if (std::ranges::count(dropped, band) == 0) kept.push_back(band);
+  }
+  if (dropped.empty() || kept.empty()) return dates;
+  monitor.log("Bands that cannot show change are left out: {}",
+              listed(dropped, [&](int band) { return describe_band(first.bands, band); }));
+  for (Scene& date : dates) date = with_bands(date, kept);
+  return dates;
+}
+
 }  // namespace
 
 ReadOptions for_second(const PrepareOptions& options) {
@@ -82,6 +105,8 @@ ReadOptions for_second(const PrepareOptions& options) {
   if (!own.band_names.empty()) read.band_names = own.band_names;
   if (!own.gain.empty()) read.gain = own.gain;
   if (!own.offset.empty()) read.offset = own.offset;
+  if (!own.nodata.empty()) read.nodata = own.nodata;
+  if (own.time > 0) read.time = own.time;
   read.mask.clear();  // A pixel masked in one date is missing from the pair.
   return read;
 }
@@ -92,17 +117,21 @@ bool are_comparable(const std::vector<Scene>& dates) {
          std::ranges::min(match_bands(first, dates.back().bands).positions) >= 0;
 }
 
-std::vector<Scene> open_dates(const Images& images, const std::vector<Band>& wanted, const PrepareOptions& options,
-                              const Monitor& monitor) {
-  const Imagery first(images.first, options.read, monitor);
-  std::optional<Imagery> second;
+Opened::Opened(const Images& images, const PrepareOptions& options, const Monitor& monitor)
+    : first(images.first, options.read, monitor) {
   if (images.after) second.emplace(*images.after, for_second(options), monitor);
-  std::vector<Scene> dates{wanted.empty()
-                               ? first.scene(shared_bands(first, second ? &*second : nullptr, options.bands, true))
-                               : scene_like(first, wanted, options.bands, "The model", monitor)};
+}
+
+std::vector<Scene> open_dates(const Opened& opened, const std::vector<Band>& wanted, const PrepareOptions& options,
+                              const Monitor& monitor) {
+  const auto& [first, second] = opened;
+  std::vector<Scene> dates{wanted.empty() ? usual_scene(first, second ? &*second : nullptr, options.bands, monitor)
+                                          : scene_like(first, wanted, options.bands, "The model", monitor)};
   if (second) {
     // The user's names are the first date's. They apply to the second only if it has the same bands.
-    const auto names = second->bands() == first.bands() ? options.bands : std::vector<std::string>();
+    const auto names = describe_bands(second->bands()) == describe_bands(first.bands())
+                           ? options.bands
+                           : std::vector<std::string>();
     const Scene scene = scene_like(*second, wanted.empty() ? dates.front().bands : wanted, names,
                                    wanted.empty() ? "The comparison" : "The model", monitor);
     dates.push_back(located(scene, dates.front().grid, first.name()));
@@ -214,7 +243,8 @@ Prepared prepare_for(const Model& model, std::vector<Scene> dates, const Prepare
 Prepared prepare_label_free(std::vector<Scene> dates, const PrepareOptions& options, const Monitor& monitor,
                             const Estimates& known) {
   const auto [align, normalize] = resolve(options.harmonisation, {});
-  Prepared prepared = on_common_grid(std::move(dates), options.resolution, align != "off", monitor, known);
+  Prepared prepared = on_common_grid(without_redundant_bands(std::move(dates), monitor), options.resolution,
+                                     align != "off", monitor, known);
   if (normalize == "histogram") normalise(prepared, normalize, {}, monitor);
   if (known.difference.lines.size() == prepared.dates.front().bands.size()) return prepared;
   const PairSample sample(prepared.dates.front(), prepared.dates.back(), monitor);

@@ -3,6 +3,7 @@
 #include "label_free/difference.hpp"
 #include "model/network.hpp"
 #include "prepare/prepare_options.hpp"
+#include "products/imagery.hpp"
 #include "radiometry/histogram.hpp"
 
 /// From files as they come to dates that can be compared pixel by pixel.
@@ -29,8 +30,15 @@ bool are_comparable(const std::vector<Scene>& dates);
 /// A model without a network, which has the bands of the earlier date, which is 0, or of the later.
 inline Model date_of(const Model& model, std::size_t date) { return model.run(model.stacks_dates() ? date : 0); }
 
-/// Opens one or two dates with the bands of `wanted`, or if that is empty with those they share.
-std::vector<Scene> open_dates(const Images& images, const std::vector<Band>& wanted, const PrepareOptions& options,
+/// The image of a job, or its two dates.
+struct Opened {
+  Opened(const Images& images, const PrepareOptions& options, const Monitor& monitor);
+  Imagery first;
+  std::optional<Imagery> second;
+};
+
+/// One or two dates with the bands of `wanted`, or if that is empty with those they share.
+std::vector<Scene> open_dates(const Opened& opened, const std::vector<Band>& wanted, const PrepareOptions& options,
                               const Monitor& monitor);
 
 /// Brings the dates onto one grid: at `resolution` metres, or if that is 0 at the coarser date's detail. The second

@@ -2,8 +2,9 @@
 
 #include <optional>
 
+#include "base/monitor.hpp"
 #include "model/model.hpp"
-#include "products/imagery.hpp"
+#include "products/read_options.hpp"
 
 namespace fewmap {
 

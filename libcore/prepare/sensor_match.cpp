@@ -3,6 +3,7 @@
 #include "geo/sample.hpp"
 #include "radiometry/band_matching.hpp"
 #include "radiometry/histogram.hpp"
+#include "radiometry/sensors.hpp"
 
 namespace fewmap {
 namespace {
@@ -87,7 +88,7 @@ Likeness reconcile(SensorSample& source, SensorSample& target, const Monitor& mo
   const std::vector<Band>& bands = source.sensor.bands;
   const std::vector<BandStatistics>& statistics = source.sensor.statistics;
   if (bands.size() != target.sensor.bands.size()) return Likeness::different;
-  if (bands.front().units.ends_with("reflectance") && bands.front().units == target.sensor.bands.front().units)
+  if (is_reflectance(bands.front()) && bands.front().units == target.sensor.bands.front().units)
     return Likeness::alike;
   const Image known = gather_pixels({source.pixels}, kComparedPixels);
   const Image raw = gather_pixels({target.pixels}, kComparedPixels);

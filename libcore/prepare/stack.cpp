@@ -25,37 +25,32 @@ std::vector<std::size_t> further_runs(const Model& model) {
   return runs;
 }
 
-Scene with_bands_like(const Imagery& imagery, const std::vector<Band>& wanted,
-                      const std::vector<std::string>& names, const Monitor& monitor) {
-  return wanted.empty() ? imagery.scene(shared_bands(imagery, nullptr, names, true))
-                        : scene_like(imagery, wanted, names, "The model", monitor);
+/// With the bands of a run of the model, or the usual ones if it has none yet.
+Scene for_run(const Imagery& imagery, const Model& model, std::size_t run, const std::vector<std::string>& names,
+              const Monitor& monitor) {
+  return model.bands.empty() ? usual_scene(imagery, nullptr, names, monitor)
+                             : scene_like(imagery, wanted_bands(model, run), names, "The model", monitor);
 }
 
 /// Nothing if the dates are to be compared band by band.
-std::vector<Scene> open_unlike_dates(const Model& model, const Images& images, const PrepareOptions& options,
+std::vector<Scene> open_unlike_dates(const Model& model, const Opened& opened, const PrepareOptions& options,
                                      const Monitor& monitor) {
-  if (!images.after) return {};
-  const std::string& later = *images.after;
-  const auto bands_of = [&](std::size_t date) {
-    if (!model.bands.empty()) return model.run(date).bands;
-    return date == 0 ? Imagery(images.first, options.read, {}).bands()
-                     : Imagery(later, for_second(options), {}).bands();
-  };
-  if (share_a_band(bands_of(0), bands_of(1))) return {};
-  const Scene first =
-      with_bands_like({images.first, options.read, monitor}, model.run(0).bands, options.bands, monitor);
-  const Scene after = with_bands_like({later, for_second(options), monitor},
-                                      model.bands.empty() ? model.bands : bands_of(1), {}, monitor);
-  return {first, located(after, first.grid, images.first)};
+  if (!opened.second || (model.bands.empty() ? share_a_band(opened.first, *opened.second)
+                                             : share_a_band(model.run(0).bands, model.run(1).bands)))
+    return {};
+  const Scene first = for_run(opened.first, model, 0, options.bands, monitor);
+  return {first, located(for_run(*opened.second, model, 1, {}, monitor), first.grid, first.name)};
 }
 
 /// The options that describe the image's bands apply to a further input that has the same ones.
-Scene open_further(const Images& images, const std::string& path, const std::vector<Band>& wanted,
+Scene open_further(const Imagery& image, const std::string& path, const Model& model, std::size_t run,
                    const PrepareOptions& options, const Monitor& monitor) {
-  const ReadOptions plain{.keep_clouds = options.read.keep_clouds};
-  if (Imagery(path, plain, {}).bands() != Imagery(images.first, plain, {}).bands())
-    return with_bands_like({path, plain, monitor}, wanted, {}, monitor);
-  return with_bands_like({path, options.read, monitor}, wanted, options.bands, monitor);
+  const ReadOptions plain{.keep_clouds = options.read.keep_clouds, .time = options.read.time, .may_be_layer = true};
+  const std::vector<Band> bands = Imagery(path, plain, {}).source().file_bands;
+  if (bands != image.source().file_bands) return for_run({path, plain, monitor}, model, run, {}, monitor);
+  ReadOptions read = options.read;
+  read.may_be_layer = bands.size() == 1;
+  return for_run({path, read, monitor}, model, run, options.bands, monitor);
 }
 
 std::vector<Scene> column(const std::vector<Layers>& places, std::vector<Scene> Layers::* kind,
@@ -115,13 +110,13 @@ Layers open_layers(const Model& model, const Images& images, const PrepareOption
          further.size(), images.with.size());
   }
   Layers layers;
+  const Opened opened(images, options, monitor);
   if (model.bands.empty() || model.stacks_dates())
-    layers.dates = open_unlike_dates(model, images, options, monitor);
-  if (layers.dates.empty()) layers.dates = open_dates(images, model.run(0).bands, options, monitor);
+    layers.dates = open_unlike_dates(model, opened, options, monitor);
+  if (layers.dates.empty()) layers.dates = open_dates(opened, wanted_bands(model, 0), options, monitor);
   for (std::size_t i = 0; i < images.with.size(); ++i) {
     const Scene scene =
-        open_further(images, images.with[i],
-                     model.bands.empty() ? std::vector<Band>() : model.run(further[i]).bands, options, monitor);
+        open_further(opened.first, images.with[i], model, model.bands.empty() ? 0 : further[i], options, monitor);
     layers.with.push_back(located(scene, layers.dates.front().grid, images.first));
   }
   return layers;

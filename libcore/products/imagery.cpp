@@ -1,121 +1,82 @@
 #include "products/imagery.hpp"
 
-#include <numeric>
-
 #include "geo/files.hpp"
-#include "geo/label_file.hpp"
-#include "geo/raster_file.hpp"
+#include "geo/gdal.hpp"
+#include "geo/sample.hpp"
 #include "geo/text.hpp"
-#include "geo/warp.hpp"
 #include "products/product.hpp"
+#include "radiometry/backscatter.hpp"
 #include "radiometry/band_matching.hpp"
-#include "radiometry/sensors.hpp"
 
 namespace fewmap {
 namespace {
 
-Scene band_of(const std::string& file, int position) {
-  const Scene scene = open_raster(file, Values::stored);
-  if (position >= scene.band_count()) fail("{} has no band {}.", file, position + 1);
-  return with_bands(scene, {position});
-}
-
-Scene without_fill(Scene scene, float fill) {
-  scene.read = [read = scene.read, fill](const Window& window) {
-    Image image = read(window);
-    std::ranges::replace(image.values, fill, kNoData);
-    return image;
-  };
-  return scene;
-}
-
-/// "0.0001" where all bands agree, otherwise their list.
-std::string coefficients(const std::vector<Linear>& lines, double Linear::* member) {
-  const auto text = [&](const Linear& line) { return formatted("{:.6g}", line.*member); };
-  return std::ranges::count(lines, lines.front().*member, member) == std::ssize(lines) ? text(lines.front())
-                                                                                       : listed(lines, text);
-}
+/// Bands without names may be radar if there are no more than this.
+constexpr std::size_t kMostPolarisations = 4;
+/// For a band's median. Open water falls a little under 0, and fresh snow in the sun passes 1.
+constexpr double kLeastReflectance = -0.06;
+constexpr double kMostReflectance = 2;
 
 }  // namespace
 
 Imagery::Imagery(const std::string& path, const ReadOptions& options, const Monitor& monitor) : name_(path) {
-  if (const std::optional<Product> product = find_product(path)) {
-    open_product(*product, options.keep_clouds, monitor);
-  } else {
-    layers_ = {open_raster(path)};
-    bands_ = layers_.front().bands;
-    lines_.resize(bands_.size());
-  }
-  apply(options, monitor);
-  infer_wavelengths(bands_);
-  if (!options.mask.empty()) add_mask(options.mask, monitor);
+  const std::optional<Product> product = find_product(path);
+  source_ = product ? open_product(*product, path, options, monitor) : open_plain(path, options, monitor);
+  apply_gains(options, monitor);
+  judge_units(monitor);
+  if (!options.mask.empty()) source_.masks.push_back(open_mask(options.mask, scene(find_bands({})), monitor));
 }
 
-void Imagery::open_product(const Product& product, bool keep_clouds, const Monitor& monitor) {
-  std::vector<std::string> absent;
-  for (const ProductBand& entry : product.bands) {
-    if (entry.file.empty() || !exists(entry.file)) {
-      absent.push_back(entry.band.name);
-      continue;
-    }
-    layers_.push_back(without_fill(band_of(entry.file, entry.position), entry.fill));
-    bands_.push_back(entry.band);
-    lines_.push_back(entry.line);
-  }
-  if (layers_.empty()) fail("{} ({}) has none of its band files.", name_, product.title);
-  const Grid finest = std::ranges::max(layers_, {}, [](const Scene& layer) { return layer.grid.width; }).grid;
-  for (Scene& layer : layers_) layer = warped(located(layer, finest, name_), finest, Resampling::nearest);
-
-  std::string masking = keep_clouds ? "clouds are kept" : "it has no cloud mask";
-  for (const ProductMask& mask : product.masks) {
-    if (keep_clouds || !exists(mask.file) || is_folder(mask.file)) continue;
-    masking = "masked by " + file_name(mask.file);
-    if (mask.hides) {
-      masks_.push_back(
-          {warped(located(band_of(mask.file, mask.position), finest, name_), finest, Resampling::nearest),
-           mask.hides});
-    } else {
-      add_mask(mask.file, monitor);
-    }
-  }
-  monitor.log("{}: scale {} and offset {} {}; {}{}", product.title, coefficients(lines_, &Linear::gain),
-              coefficients(lines_, &Linear::offset), product.basis, masking,
-              absent.empty() ? "" : "; no files for " + listed(absent, std::identity()));
-}
-
-void Imagery::add_mask(const std::string& path, const Monitor& monitor) {
-  const Scene& image = layers_.front();
-  if (is_vector_file(path)) {
-    masks_.push_back({read_vector_labels(path, {.classless = true}, monitor).place(image, image.grid).scene,
-                      [](float shape) { return !std::isnan(shape); }});
-  } else {
-    masks_.push_back({warped(located(band_of(path, 0), image.grid, name_), image.grid, Resampling::nearest),
-                      [](float flag) { return std::abs(flag) > 0; }});
-  }
-}
-
-void Imagery::apply(const ReadOptions& options, const Monitor& monitor) {
-  const auto check = [&](std::size_t count, const char* option, std::size_t shared) {
-    if (count > shared && count != bands_.size())
-      fail("--{} has {} values, but {} has {} bands.", option, count, name_, bands_.size());
-  };
-  check(options.band_names.size(), "band-names", 0);
-  check(options.gain.size(), "gain", 1);
-  check(options.offset.size(), "offset", 1);
-  for (std::size_t i = 0; i < options.band_names.size(); ++i) {
-    bands_[i].name = trimmed(options.band_names[i]);
-    bands_[i].wavelength = parse_number(options.band_names[i]).value_or(0);
-    bands_[i].colour.clear();
-  }
+void Imagery::apply_gains(const ReadOptions& options, const Monitor& monitor) {
+  check_count(options.gain.size(), bands().size(), 1, "gain", name_);
+  check_count(options.offset.size(), bands().size(), 1, "offset", name_);
   if (options.gain.empty() && options.offset.empty()) return;
-  for (std::size_t i = 0; i < bands_.size(); ++i) {
+  for (std::size_t i = 0; i < bands().size(); ++i) {
     const double gain = options.gain.empty() ? 1 : options.gain[i % options.gain.size()];
     const double offset = options.offset.empty() ? 0 : options.offset[i % options.offset.size()];
-    lines_[i] = {lines_[i].gain * gain, (lines_[i].offset * gain) + offset};
-    bands_[i].units.clear();
+    source_.lines[i] = {source_.lines[i].gain * gain, (source_.lines[i].offset * gain) + offset};
+    source_.bands[i].units.clear();
   }
-  monitor.log("{}: scale {} and offset {}, with those given", name_, coefficients(lines_, &Linear::gain),
-              coefficients(lines_, &Linear::offset));
+  monitor.log("{}: {}, with those given", name_, describe_lines(source_.lines));
+}
+
+/// Finds the units of radar, and refuses reflectance that cannot be any.
+void Imagery::judge_units(const Monitor& monitor) {
+  backscatter_.resize(bands().size());
+  std::vector<int> positions = find_bands({});
+  std::erase_if(positions, [&](int position) {
+    const Band& band = bands()[position];
+    if (role(position) == BandRole::radar) return false;
+    if (is_reflectance(band)) return source_.from_maker;
+    return band.wavelength > 0 || role(position) != BandRole::optical || bands().size() > kMostPolarisations;
+  });
+  if (positions.empty()) return;
+  const Scene judged = scene(positions);
+  if (judged.eight_bit) return;
+  const Image pixels = gather_pixels(sample_blocks(judged, 64, 9, monitor), 5000);
+  for (int i = 0; i < std::ssize(positions) && !pixels.values.empty(); ++i) {
+    const std::vector<float> values = sorted_band(pixels, i);
+    const Spread spread{quantile(values, 0.01), quantile(values, 0.5), quantile(values, 0.99)};
+    Band& band = source_.bands[positions[i]];
+    if (is_reflectance(band)) {
+      if (spread.middle < kLeastReflectance || spread.middle > kMostReflectance)
+        fail(
+            "{} of {} is labelled as reflectance, but its median is {:.4g}, so its scale or offset is wrong. "
+            "Correct them with --gain and --offset.",
+            describe_band(bands(), positions[i]), name_, spread.middle);
+      continue;
+    }
+    const std::string& units = backscatter_[positions[i]] = backscatter_units(band, spread);
+    if (units == kDecibels) source_.roles[positions[i]] = BandRole::radar;
+    if (role(positions[i]) == BandRole::radar && !units.empty()) band.units = units;
+  }
+}
+
+std::vector<Band> Imagery::bands_at(const std::vector<int>& positions) const {
+  std::vector<Band> picked;
+  picked.reserve(positions.size());
+  for (const int position : positions) picked.push_back(bands()[position]);
+  return picked;
 }
 
 std::vector<int> Imagery::find_bands(const std::vector<std::string>& names) const {
@@ -123,38 +84,44 @@ std::vector<int> Imagery::find_bands(const std::vector<std::string>& names) cons
   wanted.reserve(names.size());
   for (const std::string& name : names) wanted.push_back({.name = name});
   infer_wavelengths(wanted);
-  std::vector<int> positions(names.empty() ? bands_.size() : names.size());
-  std::iota(positions.begin(), positions.end(), 0);
+  std::vector<int> positions;
+  for (int position = 0; position < std::ssize(bands()) && names.empty(); ++position) {
+    if (shows_ground(role(position))) positions.push_back(position);
+  }
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto named =
-        std::ranges::find(bands_, folded(names[i]), [](const Band& band) { return folded(band.name); });
+        std::ranges::find(bands(), folded(names[i]), [](const Band& band) { return folded(band.name); });
     const double number = parse_number(names[i]).value_or(0);
-    if (named != bands_.end()) {
-      positions[i] = static_cast<int>(named - bands_.begin());
-    } else if (number >= 1 && number <= static_cast<double>(bands_.size())) {
-      positions[i] = static_cast<int>(number) - 1;
+    if (named != bands().end()) {
+      positions.push_back(static_cast<int>(named - bands().begin()));
+    } else if (number >= 1 && number <= static_cast<double>(bands().size())) {
+      positions.push_back(static_cast<int>(number) - 1);
     } else {
-      positions[i] = match_bands({wanted[i]}, bands_).positions.front();
+      positions.push_back(match_bands({wanted[i]}, bands()).positions.front());
     }
-    if (positions[i] < 0) fail("{} has no band {}. It has {}.", name_, names[i], describe_bands(bands_));
+    if (positions[i] < 0) fail("{} has no band {}. It has {}.", name_, names[i], describe_bands(bands()));
   }
   return positions;
 }
 
 Scene Imagery::scene(const std::vector<int>& positions) const {
-  std::vector<Scene> layers;
   std::vector<Linear> lines;
-  std::vector<Band> bands;
   for (const int position : positions) {
-    if (layers_.size() > 1) layers.push_back(layers_[position]);
-    lines.push_back(lines_[position]);
-    bands.push_back(bands_[position]);
+    if (role(position) == BandRole::empty)
+      fail("{} of {} is needed, and has no data.", describe_band(bands(), position), name_);
+    lines.push_back(source_.lines[position]);
   }
-  Scene scene = rescaled(layers.empty() ? with_bands(layers_.front(), positions) : stacked(layers), lines);
-  for (const Mask& mask : masks_) scene = masked(scene, mask.flags, mask.hides);
+  Scene scene = rescaled(source_.numbers(positions), lines);
+  for (const Mask& mask : source_.masks) scene = masked(scene, mask.flags, mask.hides);
   scene.name = name_;
-  scene.bands = bands;
+  scene.bands = bands_at(positions);
   return scene;
+}
+
+bool is_imagery(const std::string& path) {
+  const GdalErrors quiet;
+  return is_folder(path) || !exists(path) || extension(path) == "dim" || find_product(path) ||
+         GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) != nullptr;
 }
 
 }  // namespace fewmap

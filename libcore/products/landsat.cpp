@@ -47,13 +47,6 @@ Metadata read_metadata(const std::string& path) {
 
 }  // namespace
 
-ProductMask landsat_quality_mask(const std::string& file) {
-  // Bits 0 to 5: fill, dilated cloud, cirrus, cloud, cloud shadow and snow.
-  return {file, [](float flags) {
-            return !(flags >= 0 && flags < 65536) || (static_cast<unsigned>(flags) & 0x3FU) != 0;
-          }};
-}
-
 Product read_landsat(const std::string& path) {
   const Metadata value = read_metadata(path);
   const auto number = [&](const std::string& group, const std::string& key) {
@@ -67,7 +60,7 @@ Product read_landsat(const std::string& path) {
   if (level.empty() || spacecraft.empty()) fail("{} is not the metadata of a Landsat Collection 2 product.", path);
   const std::string instrument = value("IMAGE_ATTRIBUTES", "SENSOR_ID");
   Sensor sensor = instrument.starts_with("OLI") ? Sensor::oli : Sensor::tm;
-  if (instrument == "MSS") sensor = Sensor::mss;
+  if (instrument == "MSS") sensor = spacecraft.back() <= '3' ? Sensor::early_mss : Sensor::mss;
   const std::string name = formatted("Landsat-{}", spacecraft.back());
 
   const bool surface = level.starts_with("L2");
@@ -78,7 +71,10 @@ Product read_landsat(const std::string& path) {
   Product product{.title = formatted("{} {}", name, level),
                   .basis = "from " + file_name(path) +
                            (surface ? "" : formatted(", with the sun at {:.2f} degrees", elevation)),
-                  .masks = {landsat_quality_mask(file("FILE_NAME_QUALITY_L1_PIXEL"))}};
+                  .masks = {{file("FILE_NAME_QUALITY_L1_PIXEL"), flag_test("QA_PIXEL")},
+                            {.file = file("FILE_NAME_QUALITY_L1_RADIOMETRIC_SATURATION"),
+                             .hides = flag_test("QA_RADSAT"),
+                             .required = false}}};
   for (int i = 1; i <= 9; ++i) {
     const std::string band = formatted("{}B{}", surface ? "SR_" : "", i);
     const std::string suffix = formatted("_BAND_{}", i);
@@ -86,8 +82,8 @@ Product read_landsat(const std::string& path) {
     if (wavelength == 0 || value("PRODUCT_CONTENTS", "FILE_NAME" + suffix).empty()) continue;
     product.bands.push_back({.band = {band, wavelength, surface ? kSurfaceReflectance : kTopReflectance, "", name},
                              .file = file("FILE_NAME" + suffix),
-                             .line = {number(group, "REFLECTANCE_MULT" + suffix) / sun,
-                                      number(group, "REFLECTANCE_ADD" + suffix) / sun}});
+                             .line = Linear{number(group, "REFLECTANCE_MULT" + suffix) / sun,
+                                            number(group, "REFLECTANCE_ADD" + suffix) / sun}});
   }
   return product;
 }

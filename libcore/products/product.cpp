@@ -1,5 +1,7 @@
 #include "products/product.hpp"
 
+#include <cpl_vsi_virtual.h>
+
 #include "base/error.hpp"
 #include "geo/files.hpp"
 #include "geo/gdal.hpp"
@@ -22,6 +24,9 @@ Reader reader_for(const std::string& path) {
 
 std::optional<Product> find_in_folder(const std::string& folder, int depth) {
   const std::vector<std::string> entries = list_folder(folder);
+  // A composite comes with the metadata of each scene in it.
+  if (std::ranges::count_if(entries, is_planet_composite) == 1)
+    return read_planet_composite(*std::ranges::find_if(entries, is_planet_composite));
   std::vector<std::string> makers;
   std::vector<std::string> items;
   for (const std::string& entry : entries) {
@@ -40,13 +45,30 @@ std::optional<Product> find_in_folder(const std::string& folder, int depth) {
   return std::nullopt;
 }
 
+/// A tar has no index, so one that is cut short still lists its first files. A whole one ends in a block of zeros.
+void require_whole_tar(const std::string& path) {
+  const VSIVirtualHandleUniquePtr file(
+      VSIFOpenL(((extension(path) == "tar" ? "" : "/vsigzip/") + path).c_str(), "rb"));
+  std::array<char, 512> last{1};
+  if (file && file->Seek(0, SEEK_END) == 0 && file->Tell() >= last.size() && file->Tell() % last.size() == 0 &&
+      file->Seek(file->Tell() - last.size(), SEEK_SET) == 0)
+    file->Read(last.data(), 1, last.size());
+  if (last != decltype(last){}) fail("{} is truncated or damaged. Download it again.", path);
+}
+
 }  // namespace
 
 std::optional<Product> find_product(const std::string& path) {
+  // SENTINEL2_L2A:METADATA:10m:EPSG_32633, as QGIS loads one.
+  if (fits(path, "SENTINEL2_L1C:*:*:EPSG_* SENTINEL2_L2A:*:*:EPSG_*")) {
+    const std::size_t start = path.find(':') + 1;
+    return find_product(path.substr(start, path.rfind(':', path.rfind(':') - 1) - start));
+  }
   const std::string name = folded(file_name(path));
   const bool zip = name.ends_with(".zip");
   if ((zip || name.ends_with(".tar") || name.ends_with(".tar.gz") || name.ends_with(".tgz")) && !is_folder(path)) {
     const GdalErrors quiet;
+    if (!zip && exists(path)) require_whole_tar(path);
     if (auto product = find_in_folder(formatted("/vsi{}/{{{}}}", zip ? "zip" : "tar", path), 2)) return product;
     if (!exists(path)) fail("{} does not exist.", path);
     fail(
@@ -57,6 +79,7 @@ std::optional<Product> find_product(const std::string& path) {
   if (is_folder(path)) return find_in_folder(path, 0);
   if (name == "manifest.safe") return find_in_folder(folder_of(path), 0);
   if (const Reader reader = reader_for(path)) return reader(path);
+  if (is_planet_composite(path)) return read_planet_composite(path);
   // A PlanetScope image stands for its product when the metadata lies beside it.
   if (const std::size_t end = file_name(path).find("_Analytic");
       end != std::string::npos && name.find("udm") == std::string::npos) {

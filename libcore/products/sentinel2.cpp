@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "geo/files.hpp"
+#include "geo/text.hpp"
 #include "products/product.hpp"
 #include "radiometry/sensors.hpp"
 
@@ -33,8 +34,8 @@ std::string image_of(const std::vector<std::string>& files, const std::string& b
   return {};
 }
 
-std::vector<ProductMask> cloud_masks(const std::vector<std::string>& files) {
-  if (const std::string scl = image_of(files, "SCL"); !scl.empty()) return {scene_classification_mask(scl)};
+std::vector<ProductMask> cloud_masks(const std::vector<std::string>& files, double baseline) {
+  if (const std::string scl = image_of(files, "SCL"); !scl.empty()) return {{scl, scene_class_test(baseline)}};
   for (const std::string& file : files) {
     if (file_name(file) == "MSK_CLASSI_B00.jp2") {
       const auto set = [](float flag) { return flag > 0; };
@@ -47,11 +48,6 @@ std::vector<ProductMask> cloud_masks(const std::vector<std::string>& files) {
 }
 
 }  // namespace
-
-ProductMask scene_classification_mask(const std::string& file) {
-  // No data, defective, cloud shadow, then medium and high cloud, cirrus and snow.
-  return {file, [](float code) { return !(code > 1) || code == 3 || code >= 8; }};
-}
 
 Product read_sentinel2(const std::string& path) {
   const CPLXMLTreeCloser xml = read_xml(path);
@@ -72,7 +68,7 @@ Product read_sentinel2(const std::string& path) {
   Product product{
       .title = formatted("{} {}, baseline {}", spacecraft, surface ? "L2A" : "L1C", text("PROCESSING_BASELINE")),
       .basis = "from " + file_name(path),
-      .masks = cloud_masks(files)};
+      .masks = cloud_masks(files, parse_number(text("PROCESSING_BASELINE")).value_or(0))};
   for (std::size_t id = 0; id < kBands.size(); ++id) {
     const std::string name = kBands[id];
     if (surface && name == "B10") continue;
@@ -84,7 +80,7 @@ Product read_sentinel2(const std::string& path) {
     product.bands.push_back({.band = {name, sensor_wavelength(Sensor::msi, name),
                                       surface ? kSurfaceReflectance : kTopReflectance, "", spacecraft},
                              .file = image_of(files, name),
-                             .line = {1 / quantification, offset / quantification}});
+                             .line = Linear{1 / quantification, offset / quantification}});
   }
   return product;
 }

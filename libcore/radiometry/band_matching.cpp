@@ -1,10 +1,11 @@
 #include "radiometry/band_matching.hpp"
 
 #include <numeric>
+#include <set>
 
 #include "base/error.hpp"
 #include "geo/text.hpp"
-#include "radiometry/sensors.hpp"
+#include "radiometry/band_roles.hpp"
 
 namespace fewmap {
 namespace {
@@ -28,11 +29,30 @@ bool same_colour(const Band& a, const Band& b) {
 
 /// Whether nothing known of the two bands speaks against their being the same.
 bool may_be_same(const Band& a, const Band& b) {
-  const auto numbered = [](const Band& band) { return sensor_wavelength(Sensor::msi, band.name) > 0; };
-  const auto ambiguous = [&](const Band& own, const Band& other) {
-    return numbered(own) && own.wavelength == 0 && other.wavelength > 700;
+  const auto ambiguous = [](const Band& own, const Band& other) {
+    return is_numbered(own.name) && own.wavelength == 0 &&
+           other.wavelength > (band_key(own.name).starts_with("sr_") ? 0 : 700);
   };
-  return !both_measured(a, b) && !(numbered(a) && numbered(b)) && !ambiguous(a, b) && !ambiguous(b, a);
+  const auto is_radar = [](const Band& band) { return role_of(band.name) == BandRole::radar; };
+  const auto known = [&](const Band& band) { return is_radar(band) || band.wavelength > 0; };
+  return !(known(a) && known(b)) && !(is_numbered(a.name) && is_numbered(b.name)) && !ambiguous(a, b) &&
+         !ambiguous(b, a);
+}
+
+std::set<std::string> numbered_names(const std::vector<Band>& bands) {
+  std::set<std::string> names;
+  for (const Band& band : bands) {
+    if (is_numbered(band.name)) names.insert(band_key(band.name));
+  }
+  return names;
+}
+
+/// `vv` from `VV` or `Sigma0_VV_db`.
+std::string polarisation(const Band& band) {
+  for (const std::string& word : words_of(band.name)) {
+    if (fits(word, "[vh][vh]")) return word;
+  }
+  return {};
 }
 
 }  // namespace
@@ -57,7 +77,17 @@ BandMatch match_bands(const std::vector<Band>& wanted, const std::vector<Band>& 
     if (!candidates.empty()) match.method += (match.method.empty() ? "" : " and ") + std::string(method);
   };
   pair_by("wavelength", [&](int i, int j) { return same_light(wanted[i], offered[j]); });
-  pair_by("name", [&](int i, int j) { return same_name(wanted[i], offered[j]); });
+  // The same number is other light on another sensor. So if only one side's sensor is known, all numbers must
+  // agree.
+  const bool same_numbers = numbered_names(wanted) == numbered_names(offered);
+  pair_by("name", [&](int i, int j) {
+    return same_name(wanted[i], offered[j]) &&
+           (same_numbers || wanted[i].wavelength == offered[j].wavelength || !is_numbered(wanted[i].name));
+  });
+  pair_by("polarisation", [&](int i, int j) {
+    const std::string own = polarisation(wanted[i]);
+    return !own.empty() && own == polarisation(offered[j]);
+  });
   pair_by("colour", [&](int i, int j) { return same_colour(wanted[i], offered[j]); });
   // With different counts, position says nothing: the first three of thirteen bands are not red, green and blue.
   pair_by("position", [&](int i, int j) {

@@ -11,8 +11,8 @@ struct BandMatch {
   std::string method;          ///< In words, such as "wavelength".
 };
 
-/// Pairs bands by wavelength, then name, then colour interpretation, and by position only what none of those can
-/// tell apart.
+/// Pairs bands by wavelength, then name, polarisation and colour interpretation, and by position only what none of
+/// those can tell apart.
 BandMatch match_bands(const std::vector<Band>& wanted, const std::vector<Band>& offered);
 bool share_a_band(const std::vector<Band>& first, const std::vector<Band>& second);
 

@@ -56,6 +56,7 @@ Image with_curves(Image image, const std::vector<Curve>& curves) {
 
 Scene with_curves(const Scene& scene, const std::vector<Curve>& curves) {
   Scene result = scene;
+  result.eight_bit = false;
   result.read = [read = scene.read, curves](const Window& window) { return with_curves(read(window), curves); };
   return result;
 }

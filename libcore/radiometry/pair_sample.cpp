@@ -10,6 +10,40 @@ namespace fewmap {
 namespace {
 
 constexpr std::size_t kPixels = 30'000;
+/// A pixel is left out of the sample if it lies so many times the span of a band's middle 96% beyond that. Half a
+/// percent of pixels just inside this fence move the threshold of change by under a tenth.
+constexpr float kFence = 1;
+/// In deviations. Bands that differ less are one band but for rounding.
+constexpr double kSame = 1e-3;
+/// A band is the same in both dates if so many of its pixels are.
+constexpr double kSameShare = 0.9;
+
+std::vector<Image> without_wild_pixels(std::vector<Image> blocks) {
+  const Image pixels = gather_pixels(blocks, kPixels / 10);
+  for (int band = 0; band < pixels.bands && !pixels.values.empty(); ++band) {
+    const std::vector<float> values = sorted_band(pixels, band);
+    const float low = quantile(values, 0.02);
+    const float high = quantile(values, 0.98);
+    const float margin = kFence * (high - low);
+    for (Image& block : blocks) {
+      for (std::size_t i = 0; i < block.pixels() && margin > 0; ++i) {
+        if (block.pixel(i)[band] < low - margin || block.pixel(i)[band] > high + margin) erase(block, i);
+      }
+    }
+  }
+  return blocks;
+}
+
+/// Whether band `b` is a line of band `a`.
+bool repeats(const Image& pixels, int a, int b, const std::vector<double>& means,
+             const std::vector<double>& spread) {
+  for (std::size_t i = 0; i < pixels.pixels(); ++i) {
+    if (!(std::abs(((pixels.pixel(i)[a] - means[a]) / spread[a]) - ((pixels.pixel(i)[b] - means[b]) / spread[b])) <
+          kSame))
+      return false;
+  }
+  return true;
+}
 
 std::vector<double> deviations(const Image& pixels) {
   std::vector<double> result;
@@ -52,14 +86,46 @@ Image texture(const Image& block, const std::vector<float>& scales) {
 
 }  // namespace
 
+std::vector<int> redundant_bands(const Image& pixels) {
+  const int bands = pixels.bands / 2;
+  const std::vector<double> spread = deviations(pixels);
+  const std::vector<double> means = band_means(pixels);
+  std::vector<int> copied;
+  std::vector<int> repeated;
+  int others = 0;
+  for (int band = 0; band < bands; ++band) {
+    if (spread[band] == 0 || spread[bands + band] == 0) continue;
+    std::size_t same = 0;
+    for (std::size_t i = 0; i < pixels.pixels(); ++i)
+      same += std::abs(pixels.pixel(i)[band] - pixels.pixel(i)[bands + band]) < kSame * spread[band] ? 1 : 0;
+    bool again = false;
+    for (int earlier = 0; earlier < band && !again; ++earlier)
+      again = repeats(pixels, earlier, band, means, spread) &&
+              repeats(pixels, bands + earlier, bands + band, means, spread);
+    const double share = static_cast<double>(same) / static_cast<double>(pixels.pixels());
+    if (again) {
+      repeated.push_back(band);
+    } else if (share > kSameShare) {
+      copied.push_back(band);
+    } else if (share < 0.5) {
+      ++others;
+    }
+  }
+  if (others > 0) repeated.insert(repeated.end(), copied.begin(), copied.end());
+  return repeated;
+}
+
 PairSample::PairSample(const Scene& before, const Scene& after, const Monitor& monitor)
     : bands(before.band_count()),
-      blocks(sample_blocks(stacked({before, after}), 64, std::clamp(2048 / bands, 16, 144), monitor)),
+      blocks(without_wild_pixels(
+          sample_blocks(stacked({before, after}), 64, std::clamp(2048 / bands, 16, 144), monitor))),
       pixels(gather_pixels(blocks, kPixels)) {
   if (pixels.window.width < 10 * bands) return;
   const std::vector<double> spread = deviations(pixels);
+  const std::vector<int> redundant = redundant_bands(pixels);
   for (int band = 0; band < bands; ++band) {
-    if (spread[band] > 0 && spread[bands + band] > 0) varying.push_back(band);
+    if (spread[band] > 0 && spread[bands + band] > 0 && std::ranges::count(redundant, band) == 0)
+      varying.push_back(band);
   }
   const auto texture_of = [&](int first) {
     std::vector<float> scales(spread.size());

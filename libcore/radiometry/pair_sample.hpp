@@ -5,7 +5,8 @@
 
 namespace fewmap {
 
-/// A bounded sample of the ground that two dates on one grid share, for estimates about the whole pair.
+/// A bounded sample of the ground that two dates on one grid share, for estimates about the whole pair. It has no
+/// wild pixels.
 struct PairSample {
   PairSample(const Scene& before, const Scene& after, const Monitor& monitor);
 
@@ -16,12 +17,16 @@ struct PairSample {
   /// Each pixel has the first date's bands, then the second's.
   std::vector<Image> blocks;
   Image pixels;
-  /// The bands that vary in both dates; none when there are too few pixels to judge.
+  /// The bands that vary in both dates and are not redundant; none when there are too few pixels to judge.
   std::vector<int> varying;
   /// For each of `pixels`, the texture that both dates have there. Weighing by it keeps sea, flood and cloud from
   /// deciding what unchanged ground looks like.
   std::vector<double> weights;
 };
+
+/// The bands that can add nothing to a comparison, in pixels that have both dates: those that repeat an earlier
+/// band, and those that are the same in both dates while others are not.
+std::vector<int> redundant_bands(const Image& pixels);
 
 double weighted_quantile(const std::vector<double>& values, const std::vector<double>& weights, double share);
 

@@ -2,6 +2,7 @@
 
 #include <Eigen/LU>
 #include <bit>
+#include <numeric>
 
 #include "base/parallel.hpp"
 #include "radiometry/phase_correlation.hpp"
@@ -31,6 +32,21 @@ std::vector<int> chip_starts(int length, int chip, int most) {
   return starts;
 }
 
+/// A layer that was stacked onto both dates lies in the same place however they are shifted. If no band differs,
+/// all count.
+std::vector<int> differing_bands(const Image& a, const Image& b) {
+  std::vector<int> all(a.bands);
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<int> differing;
+  std::ranges::copy_if(all, std::back_inserter(differing), [&](int band) {
+    for (std::size_t i = 0; i < a.pixels(); ++i) {
+      if (std::abs(a.pixel(i)[band] - b.pixel(i)[band]) > 0) return true;
+    }
+    return false;
+  });
+  return differing.empty() ? all : differing;
+}
+
 /// The reliable tie points of a lattice with `across` chips a side, and the number of chips that had data.
 std::pair<TiePoints, int> find_tie_points(const Scene& reference, const Scene& other, int across,
                                           const Monitor& monitor) {
@@ -50,7 +66,8 @@ std::pair<TiePoints, int> find_tie_points(const Scene& reference, const Scene& o
     const Image b = other.read(windows[i]);
     if (!has_any_data(a) || !has_any_data(b)) return;
     ++tried;
-    matches[i] = phase_correlate(a, b);
+    const std::vector<int> bands = differing_bands(a, b);
+    matches[i] = phase_correlate(select_bands(a, bands), select_bands(b, bands));
   });
   TiePoints points;
   for (std::size_t i = 0; i < windows.size(); ++i) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/labels.hpp"
+#include "labels/labels.hpp"
 
 namespace fewmap {
 

@@ -78,7 +78,7 @@ TrainingData::TrainingData(const Images& images, const TrainOptions& options, co
   set = build_training_set(scenes, model.classes, monitor);
   patches = {set, model.classes.size()};
   model.history.labels = patches.evidence.tallies;
-  check_classes();
+  check_classes(labels);
 }
 
 void TrainingData::ready_network() {
@@ -116,11 +116,21 @@ Labels TrainingData::read_labels() {
   LabelOptions options = options_.label_options;
   // With a background, bare shapes are footprints of one class, however many files they come in.
   options.file_is_class = label_files_ == options_.labels && options.background.empty();
+  options.one_image = items_.size() == 1;
+  if (model.task == Task::segment) options.expected = model.classes;
   Labels labels(label_files_, options, monitor_);
   if (model.task == Task::change) {
     labels.as_change();
   } else if (!is_new_) {
+    const std::string names = listed(labels.classes(), &Class::name);
+    labels.go_by_names(model.classes);
     labels.match_to(model.classes);
+    if (options_.resume && labels.classes() != model.classes) {
+      fail(
+          "The labels have the classes {}, but the interrupted run had {}. Give its labels, or start again without "
+          "--resume.",
+          names, listed(model.classes, &Class::name));
+    }
   }
   return labels;
 }
@@ -138,7 +148,8 @@ void TrainingData::prepare_scenes(const Labels& labels) {
     if (model.bands.empty()) take_bands(model, layers);
     const std::vector<std::string> files = item.files_of(Role::labels);
     const bool shares_labels = std::ranges::find_first_of(files, options_.labels) != files.end();
-    if (items_.size() > 1 && shares_labels && !layers.dates.front().grid.georeferenced()) {
+    if (items_.size() > 1 && shares_labels && !labels.name_their_images() &&
+        !layers.dates.front().grid.georeferenced()) {
       fail("{} has no georeferencing, so its labels need a file of their own: give --labels a folder.",
            item.file(Role::subject));
     }
@@ -165,17 +176,15 @@ void TrainingData::stack_scenes() {
   });
 }
 
-void TrainingData::check_classes() const {
+void TrainingData::check_classes(const Labels& labels) const {
   const std::vector<LabelTally>& tallies = model.history.labels;
   const auto is_marked = [](const LabelTally& tally) { return tally.pixels > 0; };
   const std::string files = listed(options_.labels, std::identity());
   const std::string extent = scenes.front().dates.front().grid.describe_extent();
   const auto found = std::ranges::count_if(tallies, is_marked);
   if (found == 0) {
-    fail(
-        "No label in {} lies on the imagery, which covers {}. Check the labels' CRS, and assign one if they have "
-        "none; or mark two classes within that extent.",
-        files, extent);
+    fail("No label in {} lies on the imagery. {} Or mark two classes within the imagery.", files,
+         labels.why_not_on(scenes.front().dates.front().grid));
   }
   const auto marked = static_cast<std::size_t>(std::ranges::find_if(tallies, is_marked) - tallies.begin());
   std::vector<std::string> unmarked;

@@ -40,7 +40,7 @@ class TrainingData {
   Labels read_labels();
   void prepare_scenes(const Labels& labels);
   void stack_scenes();
-  void check_classes() const;
+  void check_classes(const Labels& labels) const;
   void measure_imagery();
   /// The name of a date whose values do not fit the statistics of all.
   [[nodiscard]] std::optional<std::string> find_misfit() const;

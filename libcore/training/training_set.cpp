@@ -5,8 +5,8 @@
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "geo/cache.hpp"
-#include "geo/labels.hpp"
 #include "inference/predict.hpp"
+#include "labels/labels.hpp"
 
 namespace fewmap {
 namespace {
@@ -78,15 +78,33 @@ TrainingSet build_training_set(const std::vector<TrainingScene>& scenes, const s
   // The split is the same for every seed, so that runs can be compared and resumed.
   Random random(1);
   std::ranges::shuffle(all, random.engine);
+  // A cell that a file covers may hold no label, so cells are read until there are enough that do.
   std::vector<Cell> labelled;
-  for (const Cell& cell : all) {
-    const std::optional<Scene>& labels = scenes[cell.scene].labels;
-    if (labelled.size() < kMaxLabelledCells && labels && labels->covers(cell.window)) labelled.push_back(cell);
-  }
+  std::int64_t lost = 0;
   const auto place = [](const Cell& cell) { return std::array{cell.scene, cell.window.y, cell.window.x}; };
+  const auto is_covered = [&](const Cell& cell) {
+    return scenes[cell.scene].labels && scenes[cell.scene].labels->covers(cell.window);
+  };
+  auto next = all.begin();
+  while (next != all.end() && labelled.size() < kMaxLabelledCells) {
+    std::vector<Cell> batch;
+    for (; next != all.end() && labelled.size() + batch.size() < kMaxLabelledCells; ++next) {
+      if (is_covered(*next)) batch.push_back(*next);
+    }
+    std::ranges::sort(batch, {}, place);
+    lost += read_labels(batch, scenes, set, monitor);
+    std::erase_if(batch, [](const Cell& cell) { return cell.labels.values.empty(); });
+    std::ranges::move(batch, std::back_inserter(labelled));
+  }
   std::ranges::sort(labelled, {}, place);
-  const std::int64_t lost = read_labels(labelled, scenes, set, monitor);
-  std::erase_if(labelled, [](const Cell& cell) { return cell.labels.values.empty(); });
+  if (labelled.empty() && lost > 0)
+    fail(
+        "All {} labelled pixels lie where the imagery has no data or is masked. fewmap info shows its fill and its "
+        "masks.",
+        lost);
+  if (std::any_of(next, all.end(), is_covered))
+    monitor.log("The labels fill more than the limit of {} cells, so that many are drawn at random",
+                kMaxLabelledCells);
 
   for (const Cell& cell : all) {
     if (set.unlabelled.size() >= kMaxUnlabelledCells) break;

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.command import fewmap, refusal
+from support.command import fewmap, refusal, report
 from support.files import TRANSFORM, read, write
 
 COARSE = (500000, 4, 0, 6651400, 0, -4)
@@ -52,12 +52,15 @@ def test_two_baselines_give_equal_reflectance_and_no_change(place, level):
     assert read("map.tif")[:8].min() == 255 and read("map.tif")[8:].max() == 0
 
 
-def test_scene_classes_mask_cloud_shadow_and_snow(place):
-    product = sentinel2("p", place.image, "05.00", 1000)
+@pytest.mark.parametrize(("baseline", "cast_shadow"), [("03.01", []), ("05.00", [2])])
+def test_scene_classes_mask_cloud_shadow_and_snow(place, baseline, cast_shadow):
+    product = sentinel2("p", place.image, baseline, 1000)
     codes = np.resize(np.arange(12, dtype="u1"), (280, 320))
     write(product / "GRANULE/T/IMG_DATA/T_SCL_20m.tif", codes, transform=COARSE)
     fewmap("reflectance", product, "r.tif")
-    assert np.array_equal(np.isnan(read("r.tif")[0]), np.isin(codes, [0, 1, 3, 8, 9, 10, 11]).repeat(2, 0).repeat(2, 1))
+    assert np.array_equal(
+        np.isnan(read("r.tif")[0]), np.isin(codes, [0, 1, 3, 8, 9, 10, 11, *cast_shadow]).repeat(2, 0).repeat(2, 1)
+    )
     fewmap("reflectance", product, "all.tif", "--keep-clouds")
     assert not np.isnan(read("all.tif")).any()
 
@@ -106,3 +109,40 @@ def test_damaged_products_are_refused(place):
     for file in (product / "MTD_MSIL2A.xml", archive):
         file.write_bytes(file.read_bytes()[:150])
         assert file.name in refusal("reflectance", file, "r.tif")
+
+
+def test_a_subdataset_is_its_product_and_saturation_is_masked(place):
+    image = place.image.copy()
+    image[1, 5, 5] = 65535 - 1000
+    product = sentinel2("p", image, "05.00", 1000)
+    fewmap("reflectance", f"SENTINEL2_L2A:{product}/MTD_MSIL2A.xml:10m:EPSG_32633", "r.tif")
+    np.testing.assert_allclose(read("r.tif"), np.where(image[1] > 60000, np.nan, image / 1e4), atol=1e-6)
+
+
+@pytest.mark.parametrize("form", ["tar", "gztar"])
+def test_an_archive_that_is_cut_short_or_lacks_its_mask_is_refused(place, form):
+    metadata = landsat(place.image[:3] / 1e4) / "LC08_MTL.txt"
+    metadata.write_text(metadata.read_text().replace("PROC", 'FILE_NAME_QUALITY_L1_PIXEL = "QA.TIF"\nPROC'))
+    archive = Path(shutil.make_archive("a", form, "landsat"))
+    assert "cloud mask" in refusal("reflectance", archive, "r.tif")
+    fewmap("reflectance", archive, "r.tif", "--keep-clouds")
+    archive.write_bytes(archive.read_bytes()[: archive.stat().st_size // 1024 * 512])
+    assert "truncated" in refusal("reflectance", archive, "x.tif", "--keep-clouds")
+
+
+def test_the_early_multispectral_scanners_start_at_band_four(place):
+    metadata = landsat(np.resize(place.image[:, :8, :8], (6, 8, 8)) / 1e4) / "LC08_MTL.txt"
+    metadata.write_text(metadata.read_text().replace("LANDSAT_8", "LANDSAT_2").replace("OLI_TIRS", "MSS"))
+    assert [band["wavelength"] for band in report("info", metadata)["bands"]] == [550, 650, 750, 900]
+
+
+@pytest.mark.parametrize(
+    ("name", "mask"), [("1_3B_AnalyticMS_toar", "1_3B_udm2"), ("May_SR_composite", "May_SR_composite_udm2")]
+)
+def test_planets_reflectance_and_composites(place, name, mask):
+    write(Path(f"order/{name}.tif"), place.image, names=[])
+    write(Path(f"order/{mask}.tif"), 1 - place.changed)
+    band = "<bandSpecificMetadata><reflectanceCoefficient>2e-5</reflectanceCoefficient></bandSpecificMetadata>"
+    Path("order/1_3B_AnalyticMS_metadata.xml").write_text(f"<scene>{4 * band}</scene>")
+    fewmap("reflectance", "order", "r.tif")
+    np.testing.assert_allclose(read("r.tif"), np.where(place.changed, np.nan, place.image / 1e4), atol=1e-6)

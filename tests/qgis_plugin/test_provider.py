@@ -146,6 +146,15 @@ def test_a_crs_and_nodata_set_in_qgis_apply(run, place, cover_model):
     assert read("map.tif")[:10].min() == 255 and read("map.tif")[10:].max() == 3
 
 
+def test_nodata_set_in_qgis_adds_to_the_files_own(run, place, cover_model):
+    pixels = place.image.copy()
+    pixels[:, :10], pixels[:, 10:20] = 3, 5
+    image = core.QgsRasterLayer(str(write(Path("image.tif").resolve(), pixels, nodata=3)))
+    image.dataProvider().setUserNoDataValue(1, [core.QgsRasterRange(4, 6)])
+    run("segment", IMAGE=image, MODEL=cover_model)
+    assert read("map.tif")[:20].min() == 255 and read("map.tif")[20:].max() == 3
+
+
 def test_folders_work_as_in_the_shell(run, place, cover_model, cover_map):
     write(Path("in/a.tif"), place.image)
     run("segment", IMAGE=Path("in").resolve(), MODEL=cover_model, OUTPUT=Path("maps.tif").resolve())

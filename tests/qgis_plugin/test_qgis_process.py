@@ -40,6 +40,8 @@ def results(qgis_process, algorithm, inputs):
 def test_every_algorithm_gives_what_the_shell_gives(qgis_process, place, cover_model, change_model):
     before = Path(shutil.copy(place.before, "Thüringen 测试 a,b $(c).tif")).resolve()
     clicks = write_features(Path("clicks.gpkg").resolve(), [(point(9, 9), 2)])
+    for date in (place.before, place.after):
+        write(place.folder / "dates" / date.name, read(date))
     quick = {"encoder": "none", "steps": 2}
     cases = {
         "change": {
@@ -52,6 +54,7 @@ def test_every_algorithm_gives_what_the_shell_gives(qgis_process, place, cover_m
         "train_change": {"before": before, "after": place.after, "labels": place.change, **quick},
         "train_segment": {"image": before, "labels": place.cover, **quick},
         "reflectance": {"product": before, "gain": "0.0001", "bands": "red,nir"},
+        "composite": {"input": place.folder / "dates"},
         "align": {"input": place.after, "reference": before},
         "normalize": {"input": place.after, "reference": before, "method": "histogram"},
         "evaluate": {"map": place.change, "reference": place.change, "format": "json"},

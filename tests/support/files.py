@@ -105,3 +105,13 @@ def read_features(path: Path | str) -> list[dict[str, Any]]:
     """Each feature's fields, and its normalised `geometry`."""
     with ogr.Open(path) as dataset:
         return [item.items() | {"geometry": item.geometry().Normalize()} for item in dataset.GetLayer()]
+
+
+def write_tiles(folder: Path, pixels: Array, pattern: str, side: int = 384) -> Path:
+    """`pattern` names each tile from the `x` and `y` of its corner."""
+    for y in range(0, pixels.shape[-2], side):
+        for x in range(0, pixels.shape[-1], side):
+            left, top = gdal.ApplyGeoTransform(TRANSFORM, x, y)
+            transform = (left, *TRANSFORM[1:3], top, *TRANSFORM[4:])
+            write(folder / pattern.format(x=x, y=y), pixels[..., y : y + side, x : x + side], transform=transform)
+    return folder

@@ -1,15 +1,19 @@
-#include "geo/labels.hpp"
+#include "labels/labels.hpp"
 
 #include <map>
 
 #include "geo/class_colours.hpp"
 #include "geo/text.hpp"
+#include "labels/unlabelled.hpp"
 
 namespace fewmap {
 namespace {
 
 /// A colour with less than this share of the pixels is a slip of the brush, not a class.
 constexpr double kStrayShare = 2e-4;
+
+/// In place of a class's position: the file says nothing there, as if it had no data.
+constexpr int kBlank = -2;
 
 /// True when only colours tell the classes apart: some file is RGB, or palettes disagree.
 bool only_colours_agree(const std::vector<LabelFile>& files) {
@@ -24,9 +28,14 @@ bool only_colours_agree(const std::vector<LabelFile>& files) {
   return needed;
 }
 
-std::string spelling(const FoundClass& item) {
-  if (!item.name.empty()) return item.name;
-  return item.code ? std::to_string(*item.code) : formatted("#{:06x}", item.colour.value_or(0));
+LabelFile read_file_of_labels(const std::string& path, const LabelOptions& options, const Monitor& monitor) {
+  if (is_annotation_file(path)) return read_annotations(path);
+  return is_vector_file(path) ? read_vector_labels(path, {options.layer, options.field}, monitor)
+                              : read_raster_labels(path, options.are_maps, monitor);
+}
+
+bool are_named(const std::vector<Class>& classes) {
+  return std::ranges::any_of(classes, [](const Class& item) { return item.name != std::to_string(item.code); });
 }
 
 void log_area(const PlacedLabels& area, const std::string& name, const Monitor& monitor) {
@@ -47,7 +56,7 @@ struct PlacedFile {
     for (std::size_t i = 0; i < own.pixels(); ++i) {
       if (!has_data(own, i)) continue;
       const int position = own.values[i] >= 0 ? positions[static_cast<std::size_t>(own.values[i])] : -1;
-      onto.values[i] = position < 0 ? kNoData : static_cast<float>(position);
+      if (position != kBlank) onto.values[i] = position < 0 ? kNoData : static_cast<float>(position);
     }
   }
 };
@@ -73,10 +82,7 @@ std::optional<int> class_named(const std::string& text, const std::vector<Class>
 
 Labels::Labels(const std::vector<std::string>& paths, LabelOptions options, const Monitor& monitor)
     : options_(std::move(options)) {
-  for (const std::string& path : paths) {
-    files_.push_back(is_vector_file(path) ? read_vector_labels(path, {options_.layer, options_.field}, monitor)
-                                          : read_raster_labels(path, options_.are_maps, monitor));
-  }
+  for (const std::string& path : paths) files_.push_back(read_file_of_labels(path, options_, monitor));
   if (!options_.labelled_area.empty()) {
     if (options_.background.empty())
       fail("--labelled-area says where --background applies, and needs that option.");
@@ -92,9 +98,12 @@ Labels::Labels(const std::vector<std::string>& paths, LabelOptions options, cons
 
 void Labels::merge_classes(const Monitor& monitor) {
   const bool by_colour = !options_.are_maps && only_colours_agree(files_);
+  const std::set<std::string> blanks = find_unlabelled(files_, options_, monitor);
   double total = 0;
   for (LabelFile& file : files_) {
     for (FoundClass& item : file.classes) {
+      item.is_blank = blanks.contains(spelling(item));
+      if (item.is_blank) continue;
       if (by_colour) item = {.colour = item.colour, .count = item.count};
       if (file.named_after_layer && files_.size() > 1 && !options_.file_is_class) item.name = "labelled";
       numbered_ &= item.code.has_value();
@@ -108,6 +117,7 @@ void Labels::merge_classes(const Monitor& monitor) {
   std::map<Key, FoundClass> merged;
   for (const LabelFile& file : files_) {
     for (const FoundClass& item : file.classes) {
+      if (item.is_blank) continue;
       if (const auto [place, added] = merged.try_emplace(key(item), item); !added)
         place->second.count += item.count;
     }
@@ -132,7 +142,7 @@ void Labels::merge_classes(const Monitor& monitor) {
   for (const LabelFile& file : files_) {
     std::vector<int>& own = positions_.emplace_back();
     for (const FoundClass& item : file.classes)
-      own.push_back(positions.contains(key(item)) ? positions[key(item)] : -1);
+      own.push_back(item.is_blank ? kBlank : (positions.contains(key(item)) ? positions[key(item)] : -1));
   }
 }
 
@@ -203,6 +213,24 @@ void Labels::as_change() {
   numbered_ = true;
 }
 
+void Labels::go_by_names(const std::vector<Class>& others) {
+  const auto is_known = [&](const Class& item) {
+    return std::ranges::count(others, folded(item.name), [](const Class& other) { return folded(other.name); }) > 0;
+  };
+  if (are_named(classes_) && are_named(others) && (options_.are_maps || std::ranges::all_of(classes_, is_known)))
+    numbered_ = false;
+}
+
+std::string Labels::why_not_on(const Grid& grid) const {
+  const LabelFile& file = files_.front();
+  const std::string places =
+      formatted("The labels cover {}, and the imagery {}.", file.extent, grid.describe_extent());
+  if (file.has_crs && grid.crs.empty())
+    return places + " The imagery has no CRS: georeference it, or draw the labels on it as it is.";
+  if (!file.has_crs && !grid.crs.empty()) return places + " The labels have no CRS: assign theirs.";
+  return places;
+}
+
 void Labels::match_to(std::vector<Class> known) {
   std::vector<int> moves;
   const std::vector<Class> original = known;
@@ -235,6 +263,14 @@ Scene Labels::on(const std::vector<std::size_t>& files, const Scene& image, cons
   std::vector<PlacedFile> placed;
   placed.reserve(files.size());
   for (const std::size_t file : files) placed.push_back({files_[file].place(image, grid), positions_[file]});
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const PlacedLabels& own = placed[i].labels;
+    const std::string& path = files_[files[i]].path;
+    if (own.outside > 0 && options_.one_image)
+      monitor.log("{} features of {} lie off the image and are left out", own.outside, path);
+    if (own.tiny > 0)
+      monitor.log("{} polygons of {} are smaller than a pixel, and label the one that they lie in", own.tiny, path);
+  }
   PlacedLabels area = area_ ? area_->place(image, grid) : placed.front().labels;
   if (!area_) {
     for (const PlacedFile& file : placed) area.extent = area.extent.joined(file.labels.extent);

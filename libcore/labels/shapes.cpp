@@ -1,4 +1,4 @@
-#include "geo/shapes.hpp"
+#include "labels/shapes.hpp"
 
 #include <cpl_quad_tree.h>
 #include <gdal_alg.h>
@@ -31,25 +31,48 @@ CPLRectObj rectangle(const Window& window) {
   return {1.0 * window.x, 1.0 * window.y, 1.0 * window.right(), 1.0 * window.bottom()};
 }
 
+/// Whether a polygon would burn no pixel. Only those up to a few pixels across are tested.
+bool misses_every_centre(const OGRGeometry& polygon, const OGREnvelope& box) {
+  constexpr double kSmall = 3;
+  if (polygon.getDimension() != 2 || box.MaxX - box.MinX > kSmall || box.MaxY - box.MinY > kSmall) return false;
+  const GdalErrors quiet;
+  for (auto y = static_cast<int>(std::floor(box.MinY)); y <= box.MaxY; ++y) {
+    for (auto x = static_cast<int>(std::floor(box.MinX)); x <= box.MaxX; ++x) {
+      if (const OGRPoint centre(x + 0.5, y + 0.5); centre.Intersects(&polygon) != 0) return false;
+    }
+  }
+  return true;
+}
+
 /// The shapes that touch a grid, in its pixel coordinates, largest first.
 class ShapeIndex {
  public:
-  ShapeIndex(const std::vector<Shape>& shapes, const std::string& crs, const Grid& grid) : all_(grid.window()) {
-    const Projection projection({1, 1, {}, crs}, grid);
+  ShapeIndex(const std::vector<FramedShapes>& layers, const Grid& grid) : all_(grid.window()) {
     OGREnvelope limits;
     limits.Merge(0, 0);
     limits.Merge(grid.width, grid.height);
     OGREnvelope spread;
-    for (const Shape& shape : shapes) {
-      Entry entry{.geometry = std::unique_ptr<OGRGeometry>(shape.geometry->getLinearGeometry()),
-                  .value = shape.value};
-      ToPixels visitor(projection);
-      entry.geometry->accept(&visitor);
-      if (!visitor.finite) continue;
-      entry.geometry->getEnvelope(&entry.box);
-      spread.Merge(entry.box);
-      if (entry.box.Intersects(limits) != 0) entries_.push_back(std::move(entry));
+    for (const auto& [shapes, frame] : layers) {
+      const Projection projection(frame, grid);
+      outside += shapes->size();
+      for (const Shape& shape : *shapes) {
+        Entry entry{.geometry = std::unique_ptr<OGRGeometry>(shape.geometry->getLinearGeometry()),
+                    .value = shape.value};
+        ToPixels visitor(projection);
+        entry.geometry->accept(&visitor);
+        if (!visitor.finite) continue;
+        entry.geometry->getEnvelope(&entry.box);
+        spread.Merge(entry.box);
+        if (entry.box.Intersects(limits) == 0) continue;
+        if (misses_every_centre(*entry.geometry, entry.box)) {
+          entry.geometry = std::make_unique<OGRPoint>((entry.box.MinX + entry.box.MaxX) / 2,
+                                                      (entry.box.MinY + entry.box.MaxY) / 2);
+          ++tiny;
+        }
+        entries_.push_back(std::move(entry));
+      }
     }
+    outside -= entries_.size();
     if (spread.Intersects(limits) != 0) {
       spread.Intersect(limits);
       extent = Window::between(static_cast<int>(spread.MinX), static_cast<int>(spread.MinY),
@@ -97,6 +120,8 @@ class ShapeIndex {
   }
 
   Window extent;
+  std::size_t outside = 0;
+  std::size_t tiny = 0;
 
  private:
   struct Entry {
@@ -111,22 +136,26 @@ class ShapeIndex {
 
 }  // namespace
 
-PlacedLabels rasterized(const std::vector<Shape>& shapes, const std::string& crs, const Grid& grid) {
-  const auto index = std::make_shared<const ShapeIndex>(shapes, crs, grid);
+PlacedLabels rasterized(const std::vector<FramedShapes>& layers, const Grid& grid) {
+  const auto index = std::make_shared<const ShapeIndex>(layers, grid);
   return {{.grid = grid,
            .bands = {Band{}},
            .read = [index](const Window& window) { return index->burn(window); },
            .covers = [index](const Window& window) { return !index->near(window).empty(); }},
-          index->extent};
+          index->extent,
+          index->outside,
+          index->tiny};
 }
 
-std::vector<Mark> marks(const std::vector<Shape>& shapes, const std::string& crs, const Grid& grid) {
-  const Projection projection({1, 1, {}, crs}, grid);
-  ToPixels visitor(projection);
+std::vector<Mark> marks(const std::vector<FramedShapes>& layers, const Grid& grid) {
   std::vector<Mark> found;
-  for (const Shape& shape : shapes) {
-    visitor.on_point = [&](Point place) { found.push_back({place, static_cast<int>(shape.value)}); };
-    if (shape.value != kUnknownClass) std::unique_ptr<OGRGeometry>(shape.geometry->clone())->accept(&visitor);
+  for (const auto& [shapes, frame] : layers) {
+    const Projection projection(frame, grid);
+    ToPixels visitor(projection);
+    for (const Shape& shape : *shapes) {
+      visitor.on_point = [&](Point place) { found.push_back({place, static_cast<int>(shape.value)}); };
+      if (shape.value != kUnknownClass) std::unique_ptr<OGRGeometry>(shape.geometry->clone())->accept(&visitor);
+    }
   }
   return found;
 }

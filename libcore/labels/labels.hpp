@@ -1,15 +1,18 @@
 #pragma once
 
-#include "geo/label_file.hpp"
+#include "labels/label_file.hpp"
 
 namespace fewmap {
 
 struct LabelOptions {
   std::string field;
   std::string layer;
-  std::string background;     ///< The class of ground that the labels leave out.
-  std::string labelled_area;  ///< Polygons within which `background` applies; by default the labels' extent.
-  std::string changed;        ///< The class that means change.
+  std::string background;       ///< The class of ground that the labels leave out.
+  std::string labelled_area;    ///< Polygons within which `background` applies; by default the labels' extent.
+  std::string changed;          ///< The class that means change.
+  std::string unlabelled;       ///< The code or colour of ground that was not sampled, or `none`.
+  std::vector<Class> expected;  ///< The classes of the model or map that the labels are for, if there is one.
+  bool one_image = false;       ///< Labels that miss it are lost.
   bool may_be_empty = false;
   bool file_is_class = false;  ///< Layers without a class field are a class each, and not one together.
   bool are_maps = false;  ///< The files are maps: their codes always count, and so do classes they list but lack.
@@ -32,16 +35,15 @@ class Labels {
   /// name otherwise.
   [[nodiscard]] std::optional<int> counterpart(int position, const std::vector<Class>& others) const;
 
-  /// Has classes matched by name from now on.
-  void go_by_names() { numbered_ = false; }
+  /// Has classes matched by name from now on, if both ours and `others` have names.
+  void go_by_names(const std::vector<Class>& others);
   /// Turns the classes into unchanged and changed.
   void as_change();
   /// Uses the positions of `known`, and appends the classes it lacks.
   void match_to(std::vector<Class> known);
 
   /// The labels of the paths at these positions, drawn on `image`, as class positions on `grid`. Where they
-  /// overlap, the
-  /// later file wins.
+  /// overlap, the later file wins.
   [[nodiscard]] Scene on(const std::vector<std::size_t>& files, const Scene& image, const Grid& grid,
                          const Monitor& monitor) const;
 
@@ -49,6 +51,13 @@ class Labels {
     return background_ < 0 &&
            std::ranges::all_of(files_, [](const LabelFile& file) { return file.points != nullptr; });
   }
+  /// Whether the files hold rows or features that gave no label.
+  [[nodiscard]] bool has_unusable() const {
+    return std::ranges::max(files_, {}, &LabelFile::unusable).unusable > 0;
+  }
+  [[nodiscard]] bool name_their_images() const { return std::ranges::all_of(files_, &LabelFile::names_its_images); }
+  /// Why no label lies on a grid, and what to do, as sentences.
+  [[nodiscard]] std::string why_not_on(const Grid& grid) const;
   /// Those of the first file, if they are points.
   [[nodiscard]] std::vector<Mark> points(const Grid& grid) const;
 

@@ -1,0 +1,279 @@
+#include "products/collar.hpp"
+
+#include <map>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "base/pixels.hpp"
+
+namespace fewmap {
+namespace {
+
+// Set on collars that were cut into real scenes, against the white roofs and sand of the Dubai and LEVIR-CD
+// training images and the black water of radar.
+/// As shares of the scene's perimeter. A roof or a pond reaches 0.05 of it.
+constexpr double kLongEdge = 0.08;
+constexpr double kShortEdge = 0.02;
+constexpr std::int64_t kLeastPixels = 256;
+/// The outline of an area, as a multiple of its bounding box's. Speckle gives far more.
+constexpr double kMostWinding = 2.5;
+/// Beside fill lies any ground, of which this share counts as near the level. Beside clipped ground, most is.
+constexpr double kNearShare = 0.1;
+constexpr float kNearLevels = 12;
+constexpr double kMostFaded = 0.4;
+/// An area's rim, as a multiple of its length along the edge: a straight cut, and one that JPEG has frayed.
+constexpr double kStraight = 1.02;
+constexpr double kMostRagged = 4;
+constexpr double kLeastRagged = 1.45;
+/// More runs than this are speckle, and would take too much memory.
+constexpr std::size_t kMostRuns = 4'000'000;
+constexpr int kProbe = 32;
+
+/// JPEG rings within its blocks of 16 pixels, by up to this many levels at a quality of 75.
+constexpr int kRimReach = 16;
+constexpr int kBeyondRim = kRimReach + 4;
+constexpr int kRimBlock = 8;
+constexpr float kRinging = 36;
+
+/// The largest difference of a band from the level; 0 for a pixel without data.
+float distance(const float* pixel, int bands, float level) {
+  float largest = 0;
+  for (int band = 0; band < bands; ++band) largest = std::max(largest, std::abs(pixel[band] - level));
+  return largest;
+}
+
+bool is_at(const Image& image, int x, int y, float level) {
+  return *image.at(x, y) == level && distance(image.at(x, y), image.bands, level) == 0;
+}
+
+template <class Test>
+bool everywhere(const Window& window, Test test) {
+  for (int y = window.y; y < window.bottom(); ++y) {
+    for (int x = window.x; x < window.right(); ++x) {
+      if (!test(x, y)) return false;
+    }
+  }
+  return true;
+}
+
+bool shows_area(const Scene& scene, float level, const std::vector<Image>& blocks) {
+  const auto holds = [&](const Image& image, const Window& area) {
+    return everywhere(area, [&](int x, int y) { return is_at(image, x, y, level); });
+  };
+  // White roofs are common, so away from the edge only a far larger area counts.
+  const int side = level == 0 ? 8 : 64;
+  for (const Image& block : blocks) {
+    if (std::ranges::any_of(tiles(block.window, side), [&](const Window& square) {
+          return square.width + square.height == 2 * side && holds(block, square);
+        }))
+      return true;
+  }
+  // The corners, and the middle of each side.
+  const Window all = scene.grid.window();
+  for (int place = 0; place < 9; ++place) {
+    if (place == 4) continue;
+    const Window probe =
+        Window{(all.width - kProbe) * (place % 3) / 2, (all.height - kProbe) * (place / 3) / 2, kProbe, kProbe}
+            .within(all);
+    const Image image = scene.read(probe);
+    for (const Window& edge : {Window{0, 0, all.width, 1},
+                               {0, all.height - 1, all.width, 1},
+                               {0, 0, 1, all.height},
+                               {all.width - 1, 0, 1, all.height}}) {
+      const std::vector<Window> pieces = tiles(edge.within(probe), kProbe / 2);
+      if (std::ranges::any_of(pieces, [&](const Window& piece) { return holds(image, piece); })) return true;
+    }
+  }
+  return false;
+}
+
+float near_distance(const std::vector<Image>& blocks, float level) {
+  const Image pixels = gather_pixels(blocks, 10'000);
+  std::vector<float> distances;
+  for (std::size_t i = 0; i < pixels.pixels(); ++i) {
+    if (const float own = distance(pixels.pixel(i), pixels.bands, level); own > 0) distances.push_back(own);
+  }
+  std::ranges::sort(distances);
+  return distances.empty() ? 0 : quantile(distances, kNearShare);
+}
+
+/// Counts of the sides of pixels.
+struct Sides {
+  double edge = 0;          ///< Towards the scene's edge, or declared nodata.
+  double rim = 0;           ///< Towards other data.
+  double faded = 0;         ///< Of those, the ones towards data near the level.
+  double faded_beyond = 0;  ///< The same, further out than JPEG rings.
+
+  void add_sides(const Sides& other) {
+    edge += other.edge;
+    rim += other.rim;
+    faded += other.faded;
+    faded_beyond += other.faded_beyond;
+  }
+  [[nodiscard]] bool is_abrupt() const { return faded <= kMostFaded * rim; }
+};
+
+struct Run : PixelRun, Sides {};
+
+struct Area : Sides {
+  void add(const Run& run) {
+    add_sides(run);
+    pixels += run.right - run.left;
+    box = box.joined(Window::between(run.left, run.y, run.right, run.y + 1));
+  }
+  [[nodiscard]] bool is_compact() const { return rim < kMostWinding * 2 * (box.width + box.height); }
+
+  [[nodiscard]] bool reaches_corner(const Window& all) const {
+    return (box.x == 0 || box.right() == all.width) && (box.y == 0 || box.bottom() == all.height);
+  }
+
+  std::int64_t pixels = 0;
+  Window box;
+};
+
+/// In order. Empty if there are too many.
+std::vector<Run> find_runs(const Scene& scene, float level, float near, const Monitor& monitor) {
+  std::vector<Run> runs;
+  std::mutex mutex;
+  std::atomic<std::size_t> count = 0;
+  const std::vector<Window> windows = tiles(scene.grid.window(), 2048, 256);
+  parallel_for(windows.size(), [&](std::size_t i) {
+    monitor.check();
+    const Window& window = windows[i];
+    if (count > kMostRuns || !scene.covers(window)) return;
+    const Image image = scene.read(window.grown(kBeyondRim));
+    std::vector<Run> own;
+    for (int y = window.y; y < window.bottom(); ++y) {
+      for (int x = window.x; x < window.right(); ++x) {
+        if (!is_at(image, x, y, level)) continue;
+        if (own.empty() || own.back().y != y || own.back().right != x) own.push_back({{y, x, x}});
+        Run& run = own.back();
+        ++run.right;
+        for (const auto& [dx, dy] : {std::pair(-1, 0), {1, 0}, {0, -1}, {0, 1}}) {
+          const auto away = [&](int steps) {
+            return distance(image.at(x + (steps * dx), y + (steps * dy)), image.bands, level);
+          };
+          if (std::isnan(*image.at(x + dx, y + dy))) ++run.edge;
+          if (away(1) == 0) continue;
+          ++run.rim;
+          if (away(1) < near) ++run.faded;
+          if (away(kBeyondRim) > 0 && away(kBeyondRim) < near) ++run.faded_beyond;
+        }
+      }
+    }
+    count += own.size();
+    const std::scoped_lock lock(mutex);
+    runs.insert(runs.end(), own.begin(), own.end());
+  });
+  if (count > kMostRuns) return {};
+  std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.y, run.left); });
+  return runs;
+}
+
+/// For each run, one run that stands for all those connected to it.
+std::vector<std::size_t> connect(const std::vector<Run>& runs) {
+  std::vector<std::size_t> owners(runs.size());
+  std::iota(owners.begin(), owners.end(), 0);
+  const auto root = [&](std::size_t i) {
+    while (owners[i] != i) i = owners[i] = owners[owners[i]];
+    return i;
+  };
+  std::size_t above = 0;
+  for (std::size_t i = 1; i < runs.size(); ++i) {
+    const Run& run = runs[i];
+    if (runs[i - 1].y == run.y && runs[i - 1].right == run.left) owners[root(i)] = root(i - 1);
+    while (std::pair(runs[above].y, runs[above].right) <= std::pair(run.y - 1, run.left)) ++above;
+    for (std::size_t j = above; runs[j].y == run.y - 1 && runs[j].left < run.right; ++j) owners[root(i)] = root(j);
+  }
+  for (std::size_t i = 0; i < runs.size(); ++i) owners[i] = root(i);
+  return owners;
+}
+
+}  // namespace
+
+std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, const std::vector<Image>& blocks,
+                                  const Monitor& monitor) {
+  if (!shows_area(scene, level, blocks)) return std::nullopt;
+  const std::vector<Run> runs =
+      find_runs(scene, level, std::max(near_distance(blocks, level), scene.eight_bit ? kNearLevels : 0), monitor);
+  const std::vector<std::size_t> owners = connect(runs);
+  std::map<std::size_t, Area> areas;
+  for (std::size_t i = 0; i < runs.size(); ++i) areas[owners[i]].add(runs[i]);
+
+  // A picture may have been a JPEG once. In a single band, water that is clipped to black looks much the same.
+  const bool may_ring = scene.eight_bit && (lossy || scene.band_count() > 1);
+  const double perimeter = 2.0 * (scene.grid.width + scene.grid.height);
+  const auto is_sure = [&](const Area& area) {
+    if (area.pixels < kLeastPixels) return false;
+    if (area.edge > kLongEdge * perimeter && area.reaches_corner(scene.grid.window())) {
+      // No shore is so straight that it is only as long as the edges around it.
+      if (area.rim <= kStraight * area.edge) return true;
+      if (may_ring && area.rim < kMostRagged * area.edge && area.faded_beyond <= kMostFaded * area.rim) return true;
+    }
+    return area.is_compact() && area.is_abrupt() && (level == 0 || area.edge > kShortEdge * perimeter);
+  };
+  Area all;
+  for (const auto& [owner, area] : areas) {
+    if (is_sure(area)) all.add_sides(area);
+  }
+  if (all.edge + all.rim == 0) return std::nullopt;  // DBG
+  Collar collar{.level = level,
+                .ragged = may_ring && (lossy || (!all.is_abrupt() && all.rim > kLeastRagged * all.edge))};
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const Area& area = areas[owners[i]];
+    // Once there is a collar, its slivers along the edge need no proof of their own.
+    if (is_sure(area) ||
+        (all.edge > 0 && (area.edge > kShortEdge * perimeter || (area.edge > 0 && area.is_abrupt()))))
+      collar.runs.push_back(runs[i]);
+  }
+  return collar;
+}
+
+Scene without_collar(const Scene& scene, std::shared_ptr<const Collar> collar) {
+  Scene result = scene;
+  result.read = [read = scene.read, collar](const Window& window) {
+    Image image = read(window);
+    const std::vector<PixelRun>& runs = collar->runs;
+    for (auto run = std::ranges::lower_bound(runs, window.y, {}, &PixelRun::y);
+         run != runs.end() && run->y < window.bottom(); ++run) {
+      const Window part = Window::between(run->left, run->y, run->right, run->y + 1).within(window);
+      if (!part.empty()) std::fill_n(image.at(part.x, part.y), part.area() * image.bands, kNoData);
+    }
+    return image;
+  };
+  return collar->ragged ? without_rim(result, collar->level) : result;
+}
+
+Scene without_rim(const Scene& scene, float level) {
+  Scene result = scene;
+  result.read = [read = scene.read, extent = scene.grid.window(), level](const Window& window) {
+    const Window context = window.grown(kRimReach + kRimBlock).aligned(kRimBlock);
+    Image image = read(context);
+    std::vector<bool> in_reach(context.area());
+    for (const Window& block : tiles(context, kRimBlock)) {
+      const Window inside = block.within(extent);
+      if (inside.empty() || !everywhere(inside, [&](int x, int y) { return std::isnan(*image.at(x, y)); }))
+        continue;
+      const Window reach = block.grown(kRimReach).within(context);
+      for (int y = reach.y; y < reach.bottom(); ++y)
+        std::fill_n(in_reach.begin() + static_cast<std::ptrdiff_t>(image.index(reach.x, y)), reach.width, true);
+    }
+    Image result = cropped(image, window);
+    // Only whole squares near the level count, as ground has such pixels too. The pixel beside one is a blend.
+    const auto is_near = [&](int x, int y) { return distance(image.at(x, y), image.bands, level) <= kRinging; };
+    const auto is_ground = [&](int x, int y) {
+      return !extent.contains(x, y) || !everywhere(Window{x, y, 1, 1}.grown(1), is_near);
+    };
+    for (int y = window.y; y < window.bottom(); ++y) {
+      for (int x = window.x; x < window.right(); ++x) {
+        if (in_reach[image.index(x, y)] && has_data(image, image.index(x, y)) &&
+            !everywhere(Window{x, y, 1, 1}.grown(2), is_ground))
+          erase(result, result.index(x, y));
+      }
+    }
+    return result;
+  };
+  return result;
+}
+
+}  // namespace fewmap

@@ -1,0 +1,199 @@
+#include "products/scene_files.hpp"
+
+#include <map>
+#include <set>
+
+#include "base/error.hpp"
+#include "geo/files.hpp"
+#include "geo/gdal.hpp"
+#include "geo/text.hpp"
+#include "geo/virtual_raster.hpp"
+#include "labels/label_file.hpp"
+#include "products/product.hpp"
+#include "radiometry/band_roles.hpp"
+
+namespace fewmap {
+namespace {
+
+/// SNAP keeps the bands of X.dim in the folder X.data.
+std::optional<std::string> snap_folder(const std::string& path) {
+  const std::string name = file_name(path);
+  if (extension(name) != "dim" && extension(name) != "data") return std::nullopt;
+  const std::string folder = join_path(folder_of(CPLCleanTrailingSlashSafe(path.c_str())), stem(name) + ".data");
+  return is_folder(folder) ? std::optional(folder) : std::nullopt;
+}
+
+bool is_sidecar(const std::string& path) {
+  static const std::set<std::string> extensions{
+      "aux", "cpg", "db",   "dbf",  "gfs", "html", "onnx", "checkpoint",  "hdr",     "imd",  "ini",
+      "jgw", "j2w", "jpgw", "log",  "md",  "msk",  "ovr",  "pdf",         "pgw",     "pngw", "prj",
+      "qgs", "qgz", "qix",  "qmd",  "qml", "rpb",  "rrd",  "safetensors", "sbn",     "sbx",  "shx",
+      "sld", "sta", "tfw",  "tifw", "txt", "wld",  "xml",  "gpkg-wal",    "gpkg-shm"};
+  return extensions.contains(extension(path)) || (extension(path) == "dim" && snap_folder(path)) ||
+         (extension(path) == "json" && !is_stac_item(path) && !is_vector_file(path));
+}
+
+bool is_zarr(const std::string& folder) {
+  return std::ranges::any_of(std::array{".zgroup", ".zarray", "zarr.json"},
+                             [&](const char* name) { return exists(join_path(folder, name)); });
+}
+
+struct BandFile {
+  std::string path;
+  std::string band;
+  std::string scene;  ///< The rest of its name.
+};
+
+/// Finds the band in a file's name: the last one, in its longest form.
+std::optional<BandFile> as_band_file(const std::string& path) {
+  std::vector<std::string> words = words_of(stem(path));
+  std::erase_if(words, [](const std::string& word) { return fits(word, "[0-9][0-9]m"); });
+  const auto joined = [&](std::size_t first, std::size_t end) {
+    std::string text;
+    for (std::size_t i = first; i < end; ++i) text += (i > first ? "_" : "") + words[i];
+    return text;
+  };
+  constexpr std::size_t kMostWords = 3;
+  for (std::size_t end = words.size(); end > 0; --end) {
+    for (std::size_t first = end - std::min(end, kMostWords); first < end; ++first) {
+      // A pattern may end in a wildcard, which must not swallow the band that follows.
+      if (const std::string band = joined(first, end);
+          is_band_name(band) && (role_of(band) != BandRole::auxiliary || first + 1 == end ||
+                                 !is_band_name(words[end - 1]) || fits(band, "st_* sr_* qa_* msk_* tci_*")))
+        return BandFile{path, CPLString(band).toupper(), joined(0, first) + "/" + joined(end, words.size())};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Empty unless the folder has one file for each band of a scene. Pictures of several bands beside them are left
+/// out.
+std::vector<NamedRaster> band_files(const std::string& folder) {
+  std::vector<std::string> files = data_files(folder);
+  std::erase_if(files, is_folder);
+  const bool from_snap = snap_folder(folder).has_value();
+  std::vector<BandFile> found;
+  std::vector<std::string> unknown;
+  std::set<std::string> ground;
+  for (const std::string& file : files) {
+    if (const auto band = from_snap ? BandFile{file, stem(file)} : as_band_file(file)) {
+      found.push_back(*band);
+      if (role_of(band->band) <= BandRole::radar) ground.insert(band->band);
+    } else {
+      unknown.push_back(file);
+    }
+  }
+  if ((ground.size() < 2 && !from_snap) || unknown.size() > found.size()) return {};
+  const auto open_band = [](const std::string& file) {
+    GDALDatasetUniquePtr dataset = open_dataset(file, GDAL_OF_RASTER | GDAL_OF_VECTOR);
+    return dataset->GetRasterCount() == 1 ? std::move(dataset) : nullptr;
+  };
+  std::map<std::string, std::pair<int, std::string>> finest;
+  std::set<std::string> scenes;
+  for (const auto& [path, band, scene] : found) {
+    const GDALDatasetUniquePtr dataset = open_band(path);
+    if (!dataset && role_of(band) <= BandRole::radar) return {};
+    if (!dataset) continue;
+    finest[band] = std::max(finest[band], {dataset->GetRasterXSize(), path});
+    if (role_of(band) <= BandRole::radar) scenes.insert(scene);
+  }
+  if (scenes.size() > 1)
+    fail("{} holds the bands of {} scenes. Put the files of each in a folder of its own.", folder, scenes.size());
+
+  std::vector<Band> bands;
+  bands.reserve(finest.size());
+  for (const auto& [band, file] : finest) bands.push_back({.name = band});
+  infer_wavelengths(bands, sensor_from_id(file_name(found.front().path)));
+  std::ranges::stable_sort(bands, {},
+                           [](const Band& band) { return band.wavelength > 0 ? band.wavelength : INFINITY; });
+  std::vector<NamedRaster> rasters;
+  rasters.reserve(bands.size());
+  for (const Band& band : bands) rasters.push_back({finest[band.name].second, band.name});
+  return rasters;
+}
+
+struct Variable {
+  NamedRaster raster;
+  int times = 1;
+};
+
+/// The variables of a cube that lie on its largest grid. Empty if it is no cube, or has bands of its own.
+std::vector<Variable> variables_of(const std::string& path) {
+  if (!fits(extension(file_name(path)), "nc nc4 cdf zarr h5 hdf hdf5 he5") && !is_zarr(path)) return {};
+  const GDALDatasetUniquePtr cube = open_dataset(path, GDAL_OF_RASTER);
+  std::vector<Variable> variables;
+  std::size_t largest = 0;
+  for (int i = 1; cube->GetRasterCount() == 0; ++i) {
+    const char* name =
+        CSLFetchNameValue(cube->GetMetadata("SUBDATASETS"), formatted("SUBDATASET_{}_NAME", i).c_str());
+    if (name == nullptr) break;
+    const GDALDatasetUniquePtr variable = try_dataset(name, GDAL_OF_RASTER);
+    if (!variable || variable->GetRasterCount() == 0) continue;
+    const std::size_t area = Window{0, 0, variable->GetRasterXSize(), variable->GetRasterYSize()}.area();
+    if (area > largest) variables.clear();
+    largest = std::max(largest, area);
+    const CPLStringList parts(CSLTokenizeString2(name, ":/\"", 0));
+    if (area == largest) variables.push_back({{name, parts[parts.size() - 1]}, variable->GetRasterCount()});
+  }
+  return variables;
+}
+
+int count_times(const std::vector<Variable>& variables) {
+  return variables.empty() ? 1 : std::ranges::max(variables, {}, &Variable::times).times;
+}
+
+}  // namespace
+
+std::vector<std::string> data_files(const std::string& folder) {
+  std::vector<std::string> files = list_folder(folder);
+  std::erase_if(files, is_sidecar);
+  return files;
+}
+
+FolderKind folder_kind(const std::string& path) {
+  if (!is_folder(path) || extension(file_name(path)) == "gdb" || is_zarr(path) || find_product(path))
+    return FolderKind::none;
+  if (!band_files(path).empty()) return FolderKind::bands;
+  const std::vector<std::string> files = data_files(path);
+  // As Earth Engine, and Maxar and Airbus, number them.
+  const auto is_piece = [](const std::string& file) {
+    return fits(stem(file),
+                "*-000[0-9][0-9][0-9][0-9][0-9][0-9][0-9]-000[0-9][0-9][0-9][0-9][0-9][0-9][0-9] *_R[0-9]C[0-9]* "
+                "*_R[0-9][0-9]C[0-9]*");
+  };
+  return std::ranges::all_of(files, is_piece) && fit_together(files) ? FolderKind::pieces : FolderKind::other;
+}
+
+Assembly assemble(const std::string& path, int time) {
+  const std::string folder = snap_folder(path).value_or(path);
+  if (is_folder(folder) && folder_kind(folder) != FolderKind::none) {
+    if (const std::vector<NamedRaster> bands = band_files(folder); !bands.empty()) {
+      return {stack_of(bands, path), formatted("{} band files", bands.size()),
+              sensor_from_id(file_name(bands.front().dataset))};
+    }
+    const std::vector<std::string> files = data_files(folder);
+    if (files.size() == 1) return assemble(files.front(), time);
+    if (!fit_together(files))
+      fail("{} holds {} files, which are not the bands or the tiles of one scene. Name one of them.", path,
+           files.size());
+    return {mosaic_of(files, path), formatted("{} tiles", files.size())};
+  }
+  std::vector<Variable> variables = variables_of(path);
+  if (variables.empty()) return {path};
+  const int times = count_times(variables);
+  if (times > 1 && (time < 1 || time > times))
+    fail(
+        "{} has {} times. Pick one with --time, and --after-time for a second date, or merge them with fewmap "
+        "composite.",
+        path, times);
+  std::vector<NamedRaster> bands;
+  for (auto& [raster, count] : variables) {
+    if (count > 1) raster.dataset = formatted("vrt://{}?bands={}", raster.dataset, time);
+    bands.push_back(raster);
+  }
+  return {stack_of(bands, path), formatted("{} variables", bands.size())};
+}
+
+int count_times(const std::string& path) { return count_times(variables_of(path)); }
+
+}  // namespace fewmap
