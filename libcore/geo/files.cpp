@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "geo/text.hpp"
 
 namespace fewmap {
 
@@ -34,6 +35,12 @@ std::string extension(const std::string& path) {
 
 std::string join_path(const std::string& folder, const std::string& name) {
   return CPLFormFilenameSafe(folder.c_str(), name.c_str(), nullptr);
+}
+
+std::optional<std::string> archive_folder(const std::string& path) {
+  const bool zip = extension(path) == "zip";
+  if ((!zip && !fits(folded(path), "*.tar *.tar.gz *.tgz")) || is_folder(path)) return std::nullopt;
+  return formatted("/vsi{}/{{{}}}", zip ? "zip" : "tar", path);
 }
 
 std::vector<std::string> list_folder(const std::string& folder) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ std::string stem(const std::string& path);
 /// In lower case, without the dot.
 std::string extension(const std::string& path);
 std::string join_path(const std::string& folder, const std::string& name);
+/// The inside of a zip or a tar, as a folder. Nothing for other paths.
+std::optional<std::string> archive_folder(const std::string& path);
 /// The paths in `folder`, sorted, without hidden files.
 std::vector<std::string> list_folder(const std::string& folder);
 

@@ -64,9 +64,9 @@ ValueCounts count_values(const Scene& scene, std::size_t limit, const Monitor& m
     for (const auto& [value, count] : local) counts[value] += count;
     if (counts.size() > limit) {
       fail(
-          "{} has more than {} different values, so it does not hold labels. Labels must be saved without lossy "
-          "compression or smoothing.",
-          scene.name, limit);
+          "{} has more than {} different values, where the limit is {} classes. Labels must be saved without "
+          "smoothing.",
+          scene.name, limit, kMaxClasses);
     }
   });
   return counts;

@@ -31,17 +31,22 @@ constexpr std::size_t kHeaderLines = 6;
 CPLStringList quiet_options() { return CPLStringList{"@WRITE_GFS=NO", "@DOWNLOAD_SCHEMA=NO"}; }
 
 bool is_spreadsheet(const std::string& path) { return fits(extension(path), "xlsx xls ods"); }
-bool is_table(const std::string& path) { return fits(extension(path), "csv tsv txt") || is_spreadsheet(path); }
+bool is_table(const std::string& path) {
+  // ArcGIS saves its ASCII grids as .txt too.
+  if (extension(path) == "txt")
+    return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, CPLStringList{"AAIGrid"}.List(), nullptr) == nullptr;
+  return fits(extension(path), "csv tsv") || is_spreadsheet(path);
+}
 
-/// The vector files in a folder or a zip; empty for anything else.
+/// The vector files in a folder or an archive; empty for anything else.
 std::vector<std::string> members_of(const std::string& path) {
-  const bool is_zip = extension(path) == "zip" && !is_folder(path);
-  if (!is_zip && !is_folder(path)) return {};
+  const std::optional<std::string> archive = archive_folder(path);
+  if (!archive && !is_folder(path)) return {};
   const GdalErrors quiet;
-  const std::string folder = is_zip ? formatted("/vsizip/{{{}}}", path) : path;
+  const std::string folder = archive.value_or(path);
   std::vector<std::string> members;
   for (const char* name :
-       CPLStringList(is_zip ? VSIReadDirRecursive(folder.c_str()) : VSIReadDir(folder.c_str()))) {
+       CPLStringList(archive ? VSIReadDirRecursive(folder.c_str()) : VSIReadDir(folder.c_str()))) {
     // macOS adds a hidden twin of each file.
     if (!file_name(name).starts_with('.') && fits(extension(name), "shp gpkg geojson kml kmz gml fgb tab csv xlsx"))
       members.push_back(join_path(folder, name));

@@ -45,7 +45,7 @@ struct Item {
 
 /// When a folder of tiles is one scene.
 enum class Tiles : std::uint8_t {
-  apart,   ///< Never.
+  apart,   ///< Never, as they hold classes.
   named,   ///< If their names say that they are pieces of one export.
   joined,  ///< Whenever they fit together.
 };

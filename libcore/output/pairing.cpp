@@ -17,7 +17,7 @@ using Files = std::map<std::string, std::string>;
 
 bool is_batch(const std::string& path, Tiles tiles) {
   const FolderKind kind = folder_kind(path);
-  if (kind == FolderKind::pieces) return tiles == Tiles::apart;
+  if (kind == FolderKind::pieces || kind == FolderKind::bands) return tiles == Tiles::apart;
   return kind == FolderKind::other && (tiles != Tiles::joined || !fit_together(data_files(path)));
 }
 
@@ -149,12 +149,13 @@ std::vector<Item> pair_up(const std::vector<Input>& inputs, Tiles tiles) {
   if (const FolderKind kind = folder_kind(subject); lead == nullptr)
     items.front().is_mosaic = kind == FolderKind::pieces || kind == FolderKind::other;
   for (const Input& input : inputs) {
+    const bool holds_classes = input.role == Role::labels || input.role == Role::change_map;
     const bool is_date = input.role == Role::subject || input.role == Role::after;
     if (input.role == Role::after && lead != nullptr && !exists(input.path) &&
         !try_dataset(input.path, GDAL_OF_RASTER))
       fail("{} does not exist.", input.path);
     const bool pairs =
-        &input != lead && is_batch(input.path, is_date ? tiles : (lead != nullptr ? Tiles::apart : Tiles::named));
+        &input != lead && is_batch(input.path, is_date ? tiles : (holds_classes ? Tiles::apart : Tiles::named));
     Files matches = pairs ? match(subjects, input, lead != nullptr ? lead->path : subject) : Files();
     auto item = items.begin();
     for (const auto& [name, path] : subjects)

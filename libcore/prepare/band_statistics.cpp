@@ -40,19 +40,21 @@ double lowest(const std::vector<BandStatistics>& statistics) {
 /// Values up to this may be reflectance, where a model had digital numbers.
 constexpr double kMostFraction = 2;
 
-/// Whether the bands are far darker, yet all by about one factor and with their usual contrast. Water is darker by
-/// a factor that grows with the wavelength, and is flat.
+/// Whether the bands are far darker, and one wholly below its range, yet all by about one factor and with their
+/// usual contrast. Water is darker by a factor that grows with the wavelength, and is flat.
 bool is_scaled_down(const std::vector<BandStatistics>& found, const std::vector<BandStatistics>& expected) {
   constexpr double kLeastFactor = 6;
   constexpr double kFactorSpread = 2.5;
   const auto contrast = [](const BandStatistics& band) { return (band.high - band.low) / band.high; };
   std::vector<double> factors;
+  bool is_below = false;
   for (std::size_t band = 0; band < found.size(); ++band) {
     if (found[band].high <= 0 || contrast(found[band]) < 0.7 * contrast(expected[band])) return false;
+    is_below |= found[band].high < expected[band].low;
     factors.push_back(expected[band].high / found[band].high);
   }
   const auto [least, most] = std::ranges::minmax(factors);
-  return least > kLeastFactor && most < kFactorSpread * least;
+  return is_below && least > kLeastFactor && most < kFactorSpread * least;
 }
 
 }  // namespace
@@ -80,7 +82,7 @@ std::optional<std::string> misfit(const Scene& scene, const Model& model, const 
   const auto like_bytes = [](double top) { return top > 30 && top <= 255; };
   const bool brighter = std::ranges::min(found, {}, &BandStatistics::mean).mean > expected + (3 * span) ||
                         (like_bytes(expected) && high > 400);
-  const bool darker = (high > 0 && high < expected / (high > kMostFraction ? 1000 : 50)) ||
+  const bool darker = (high > 0 && high < expected / (high < kMostFraction && expected > 30 ? 50 : 1000)) ||
                       (scene.eight_bit && expected > 1000) || is_scaled_down(found, model.statistics) ||
                       high < lowest(model.statistics) - (3 * span);
   // Decibels that are a whole span off are not calibrated.

@@ -76,7 +76,7 @@ void normalise(Prepared& prepared, const std::string& method, const Model& model
 }
 
 /// This comes before co-registration, which would set a layer of both dates apart from itself.
-std::vector<Scene> without_redundant_bands(std::vector<Scene> dates, const Monitor& monitor) {
+std::vector<Scene> without_redundant_bands(std::vector<Scene> dates, bool keeps_terrain, const Monitor& monitor) {
   const Scene& first = dates.front();
   if (first.band_count() == 1) return dates;
   const Grid grid = Overlap(first, dates.back()).grid;
@@ -86,7 +86,8 @@ std::vector<Scene> without_redundant_bands(std::vector<Scene> dates, const Monit
   std::vector<int> dropped = pixels.values.empty() ? std::vector<int>() : redundant_bands(pixels);
   std::vector<int> kept;
   for (int band = 0; band < first.band_count(); ++band) {
-    if (role_of(first.bands[band].name) == BandRole::terrain && std::ranges::count(dropped, band) == 0)
+    if (!keeps_terrain && role_of(first.bands[band].name) == BandRole::terrain &&
+        std::ranges::count(dropped, band) == 0)
       dropped.push_back(band);
     if (std::ranges::count(dropped, band) == 0) kept.push_back(band);
   }
@@ -243,8 +244,8 @@ Prepared prepare_for(const Model& model, std::vector<Scene> dates, const Prepare
 Prepared prepare_label_free(std::vector<Scene> dates, const PrepareOptions& options, const Monitor& monitor,
                             const Estimates& known) {
   const auto [align, normalize] = resolve(options.harmonisation, {});
-  Prepared prepared = on_common_grid(without_redundant_bands(std::move(dates), monitor), options.resolution,
-                                     align != "off", monitor, known);
+  Prepared prepared = on_common_grid(without_redundant_bands(std::move(dates), !options.bands.empty(), monitor),
+                                     options.resolution, align != "off", monitor, known);
   if (normalize == "histogram") normalise(prepared, normalize, {}, monitor);
   if (known.difference.lines.size() == prepared.dates.front().bands.size()) return prepared;
   const PairSample sample(prepared.dates.front(), prepared.dates.back(), monitor);

@@ -11,7 +11,8 @@ namespace {
 
 // Set on collars that were cut into real scenes, against the white roofs and sand of the Dubai and LEVIR-CD
 // training images and the black water of radar.
-/// As shares of the scene's perimeter. A roof or a pond reaches 0.05 of it.
+/// As shares of the scene's perimeter. A roof or a pond reaches 0.05 of it, and a bay 0.2.
+constexpr double kAround = 0.6;
 constexpr double kLongEdge = 0.08;
 constexpr double kShortEdge = 0.02;
 constexpr std::int64_t kLeastPixels = 256;
@@ -32,6 +33,8 @@ constexpr int kProbe = 32;
 /// JPEG rings within its blocks of 16 pixels, by up to this many levels at a quality of 75.
 constexpr int kRimReach = 16;
 constexpr int kBeyondRim = kRimReach + 4;
+/// The tip of a wedge is thinner than a block for this long, and lies along the scene's edge.
+constexpr int kTipReach = 64;
 constexpr int kRimBlock = 8;
 constexpr float kRinging = 36;
 
@@ -56,6 +59,13 @@ bool everywhere(const Window& window, Test test) {
   return true;
 }
 
+std::array<Window, 4> edges_of(const Window& all, int depth) {
+  return {{{0, 0, all.width, depth},
+           {0, all.height - depth, all.width, depth},
+           {0, 0, depth, all.height},
+           {all.width - depth, 0, depth, all.height}}};
+}
+
 bool shows_area(const Scene& scene, float level, const std::vector<Image>& blocks) {
   const auto holds = [&](const Image& image, const Window& area) {
     return everywhere(area, [&](int x, int y) { return is_at(image, x, y, level); });
@@ -76,10 +86,7 @@ bool shows_area(const Scene& scene, float level, const std::vector<Image>& block
         Window{(all.width - kProbe) * (place % 3) / 2, (all.height - kProbe) * (place / 3) / 2, kProbe, kProbe}
             .within(all);
     const Image image = scene.read(probe);
-    for (const Window& edge : {Window{0, 0, all.width, 1},
-                               {0, all.height - 1, all.width, 1},
-                               {0, 0, 1, all.height},
-                               {all.width - 1, 0, 1, all.height}}) {
+    for (const Window& edge : edges_of(all, 1)) {
       const std::vector<Window> pieces = tiles(edge.within(probe), kProbe / 2);
       if (std::ranges::any_of(pieces, [&](const Window& piece) { return holds(image, piece); })) return true;
     }
@@ -205,6 +212,7 @@ std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, c
   const double perimeter = 2.0 * (scene.grid.width + scene.grid.height);
   const auto is_sure = [&](const Area& area) {
     if (area.pixels < kLeastPixels) return false;
+    if (area.edge > kAround * perimeter) return true;
     if (area.edge > kLongEdge * perimeter && area.reaches_corner(scene.grid.window())) {
       // No shore is so straight that it is only as long as the edges around it.
       if (area.rim <= kStraight * area.edge) return true;
@@ -221,10 +229,11 @@ std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, c
                 .ragged = may_ring && (lossy || (!all.is_abrupt() && all.rim > kLeastRagged * all.edge))};
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const Area& area = areas[owners[i]];
-    // Once there is a collar, its slivers along the edge need no proof of their own.
-    if (is_sure(area) ||
-        (all.edge > 0 && (area.edge > kShortEdge * perimeter || (area.edge > 0 && area.is_abrupt()))))
-      collar.runs.push_back(runs[i]);
+    // Once there is fill, its slivers along the edge and its small holes need less proof.
+    const bool is_sliver =
+        all.edge > 0 && (area.edge > kShortEdge * perimeter || (area.edge > 0 && area.is_abrupt()));
+    const bool is_hole = level == 0 && scene.band_count() > 1 && area.is_abrupt();
+    if (is_sure(area) || is_sliver || is_hole) collar.runs.push_back(runs[i]);
   }
   return collar;
 }
@@ -247,16 +256,22 @@ Scene without_collar(const Scene& scene, std::shared_ptr<const Collar> collar) {
 Scene without_rim(const Scene& scene, float level) {
   Scene result = scene;
   result.read = [read = scene.read, extent = scene.grid.window(), level](const Window& window) {
-    const Window context = window.grown(kRimReach + kRimBlock).aligned(kRimBlock);
+    const Window context = window.grown(kTipReach + kRimBlock).aligned(kRimBlock);
     Image image = read(context);
     std::vector<bool> in_reach(context.area());
+    const auto mark = [&](const Window& area) {
+      const Window reach = area.within(context);
+      for (int y = reach.y; y < reach.bottom(); ++y)
+        std::fill_n(in_reach.begin() + static_cast<std::ptrdiff_t>(image.index(reach.x, y)), reach.width, true);
+    };
     for (const Window& block : tiles(context, kRimBlock)) {
       const Window inside = block.within(extent);
       if (inside.empty() || !everywhere(inside, [&](int x, int y) { return std::isnan(*image.at(x, y)); }))
         continue;
-      const Window reach = block.grown(kRimReach).within(context);
-      for (int y = reach.y; y < reach.bottom(); ++y)
-        std::fill_n(in_reach.begin() + static_cast<std::ptrdiff_t>(image.index(reach.x, y)), reach.width, true);
+      mark(block.grown(kRimReach));
+      for (const Window& edge : edges_of(extent, kRimReach)) {
+        if (!block.within(edge).empty()) mark(block.grown(kTipReach).within(edge));
+      }
     }
     Image result = cropped(image, window);
     // Only whole squares near the level count, as ground has such pixels too. The pixel beside one is a blend.

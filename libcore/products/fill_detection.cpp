@@ -9,8 +9,10 @@
 namespace fewmap {
 namespace {
 
+/// Ringing and atmospheric correction can pass this one, so only the value itself is fill.
+constexpr float kSmallSentinel = -999;
 /// In falling order. MODIS has -28672.
-constexpr std::array<float, 8> kSentinels{-999, -9999, -10000, -28672, -32767, -32768, -99999, -999999};
+constexpr std::array<float, 7> kSentinels{-9999, -10000, -28672, -32767, -32768, -99999, -999999};
 /// In spans of a band's middle 96%. A glint or a flare reaches tens of them, and a corner reflector thousands.
 constexpr float kWild = 1e4;
 /// As a share of the span. Ground this dark, with a band at 0, shows that black is clipped ground.
@@ -20,13 +22,14 @@ constexpr std::size_t kLeastLevels = 8;
 
 float span_of(const std::vector<float>& sorted) { return quantile(sorted, 0.98) - quantile(sorted, 0.02); }
 
-/// The value that more than a thousandth of the pixels have in all these bands, if there are several bands.
+/// A marker that more than a thousandth of the pixels have in all of several bands. Other high values may be cloud.
 std::optional<float> commonest_grey(const Image& pixels, const std::vector<int>& bands) {
   std::map<float, std::size_t> counts;
   for (std::size_t i = 0; i < pixels.pixels() && bands.size() > 1; ++i) {
     const float* pixel = pixels.pixel(i);
     const float value = pixel[bands.front()];
-    if (value != 0 && std::ranges::all_of(bands, [&](int band) { return pixel[band] == value; })) ++counts[value];
+    if ((value < 0 || value == 9999) && std::ranges::all_of(bands, [&](int band) { return pixel[band] == value; }))
+      ++counts[value];
   }
   const auto found = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
   return found != counts.end() && found->second * 1000 > pixels.pixels() ? std::optional(found->first)
@@ -40,9 +43,9 @@ void narrow(Fill::Limits& limits, const std::vector<float>& sorted, float top) {
   const float high = sorted.empty() ? 0 : quantile(sorted, 0.98);
   if (high > low) limits = {low - (kWild * (high - low)), high + (kWild * (high - low)), limits.marker};
   // Depths pass the first sentinels.
-  const auto* clear = std::ranges::find_if(
-      kSentinels, [&](float sentinel) { return low > sentinel / 100 || low - (high - low) > sentinel / 2; });
+  const auto* clear = std::ranges::find_if(kSentinels, [&](float sentinel) { return low > sentinel / 2; });
   if (clear != kSentinels.end()) limits.low = std::max(limits.low, *clear);
+  if (std::isnan(limits.marker) && low > kSmallSentinel / 2) limits.marker = kSmallSentinel;
   // Where a stretch has clipped the brightest ground, other ground comes close to the top.
   const auto below = std::ranges::lower_bound(sorted, top);
   if (below == sorted.begin() ? sorted.empty() : *(below - 1) < 0.9F * top)
@@ -51,7 +54,9 @@ void narrow(Fill::Limits& limits, const std::vector<float>& sorted, float top) {
 
 }  // namespace
 
-bool is_sentinel(float value) { return !(std::abs(value) < kHuge) || std::ranges::count(kSentinels, value) > 0; }
+bool is_sentinel(float value) {
+  return !(std::abs(value) < kHuge) || value == kSmallSentinel || std::ranges::count(kSentinels, value) > 0;
+}
 
 FoundFill find_fill(const StoredRaster& raster, const Image& pixels, bool levels, Fill& fill) {
   FoundFill found;
@@ -96,7 +101,7 @@ FoundFill find_fill(const StoredRaster& raster, const Image& pixels, bool levels
     if (seen) found.seen.push_back(formatted("{:g}{}", level, fill.witnesses.size() > 1 ? " in every band" : ""));
   };
   const auto nears_black = [&](std::size_t i) {
-    bool clipped = fill.witnesses.size() == 1 || top == 255;
+    bool clipped = fill.witnesses.size() == 1;
     for (const int band : fill.witnesses) {
       const float value = pixels.pixel(i)[band];
       if (values[band].empty() || !(std::abs(value) <= kDark * span_of(values[band]))) return false;
@@ -104,8 +109,8 @@ FoundFill find_fill(const StoredRaster& raster, const Image& pixels, bool levels
     }
     return clipped;
   };
-  // In bytes, a shadow outside the sample may well be black, and so may speckle in a single band.
-  if (std::ranges::none_of(ground, nears_black) && (top != 255 || (has_black && fill.witnesses.size() > 1))) {
+  // In bytes, a shadow outside the sample may well be black.
+  if (top != 255 && std::ranges::none_of(ground, nears_black)) {
     accept(0, has_black);
   } else if (std::ranges::count(fill.levels, 0.0F) == 0) {
     found.doubtful.push_back(0);
@@ -113,7 +118,7 @@ FoundFill find_fill(const StoredRaster& raster, const Image& pixels, bool levels
   if (std::ranges::count(fill.levels, top) == 0 && (top == 255 || fill.limits[fill.witnesses.front()].admit(top)))
     found.doubtful.push_back(top);
   if (grey && top != 255 && !first.empty() && fill.limits[fill.witnesses.front()].admit(*grey) &&
-      (*grey < first.front() - span_of(first) || *grey > first.back() + span_of(first)))
+      (*grey < first.front() - span_of(first) || *grey > first.back()))
     accept(*grey, true);
   return found;
 }

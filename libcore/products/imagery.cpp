@@ -23,7 +23,7 @@ Imagery::Imagery(const std::string& path, const ReadOptions& options, const Moni
   const std::optional<Product> product = find_product(path);
   source_ = product ? open_product(*product, path, options, monitor) : open_plain(path, options, monitor);
   apply_gains(options, monitor);
-  judge_units(monitor);
+  judge_units(options, monitor);
   if (!options.mask.empty()) source_.masks.push_back(open_mask(options.mask, scene(find_bands({})), monitor));
 }
 
@@ -41,14 +41,15 @@ void Imagery::apply_gains(const ReadOptions& options, const Monitor& monitor) {
 }
 
 /// Finds the units of radar, and refuses reflectance that cannot be any.
-void Imagery::judge_units(const Monitor& monitor) {
+void Imagery::judge_units(const ReadOptions& options, const Monitor& monitor) {
   backscatter_.resize(bands().size());
   std::vector<int> positions = find_bands({});
   std::erase_if(positions, [&](int position) {
     const Band& band = bands()[position];
     if (role(position) == BandRole::radar) return false;
     if (is_reflectance(band)) return source_.from_maker;
-    return band.wavelength > 0 || role(position) != BandRole::optical || bands().size() > kMostPolarisations;
+    return options.may_be_layer || band.wavelength > 0 || role(position) != BandRole::optical ||
+           bands().size() > kMostPolarisations;
   });
   if (positions.empty()) return;
   const Scene judged = scene(positions);
@@ -120,8 +121,8 @@ Scene Imagery::scene(const std::vector<int>& positions) const {
 
 bool is_imagery(const std::string& path) {
   const GdalErrors quiet;
-  return is_folder(path) || !exists(path) || extension(path) == "dim" || find_product(path) ||
-         GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) != nullptr;
+  return is_folder(path) || !exists(path) || archive_folder(path) || extension(path) == "dim" ||
+         find_product(path) || GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) != nullptr;
 }
 
 }  // namespace fewmap

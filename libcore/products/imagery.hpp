@@ -23,7 +23,7 @@ class Imagery {
 
  private:
   void apply_gains(const ReadOptions& options, const Monitor& monitor);
-  void judge_units(const Monitor& monitor);
+  void judge_units(const ReadOptions& options, const Monitor& monitor);
 
   std::string name_;
   Source source_;

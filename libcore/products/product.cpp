@@ -65,16 +65,12 @@ std::optional<Product> find_product(const std::string& path) {
     return find_product(path.substr(start, path.rfind(':', path.rfind(':') - 1) - start));
   }
   const std::string name = folded(file_name(path));
-  const bool zip = name.ends_with(".zip");
-  if ((zip || name.ends_with(".tar") || name.ends_with(".tar.gz") || name.ends_with(".tgz")) && !is_folder(path)) {
+  if (const auto inside = archive_folder(path)) {
     const GdalErrors quiet;
-    if (!zip && exists(path)) require_whole_tar(path);
-    if (auto product = find_in_folder(formatted("/vsi{}/{{{}}}", zip ? "zip" : "tar", path), 2)) return product;
     if (!exists(path)) fail("{} does not exist.", path);
-    fail(
-        "{} is damaged, or holds no Sentinel-2, Landsat or PlanetScope product. Name a raster inside it as "
-        "/vsi{}/{}/NAME.",
-        path, zip ? "zip" : "tar", path);
+    if (extension(path) != "zip") require_whole_tar(path);
+    if (list_folder(*inside).empty()) fail("{} is damaged or empty.", path);
+    return find_in_folder(*inside, 2);
   }
   if (is_folder(path)) return find_in_folder(path, 0);
   if (name == "manifest.safe") return find_in_folder(folder_of(path), 0);

@@ -15,7 +15,7 @@ struct ReadOptions {
   bool keep_clouds = false;
   std::string nodata;  ///< A number or `none`, in place of what the file declares or shows.
   int time = 0;        ///< Of a cube with several times, from 1.
-  /// Bands that do not say what they are may be terrain or classes, in which an area of 0 is no fill.
+  /// Bands that do not say what they are may be terrain or classes, so 0 is no fill, and no values are radar.
   bool may_be_layer = false;
 };
 

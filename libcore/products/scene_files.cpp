@@ -88,12 +88,22 @@ std::vector<NamedRaster> band_files(const std::string& folder) {
     GDALDatasetUniquePtr dataset = open_dataset(file, GDAL_OF_RASTER | GDAL_OF_VECTOR);
     return dataset->GetRasterCount() == 1 ? std::move(dataset) : nullptr;
   };
+  // A band that has no known name, or that lies elsewhere, makes the folder one of scenes.
+  if (std::ranges::any_of(unknown, [](const std::string& file) {
+        const auto dataset = try_dataset(file, GDAL_OF_RASTER);
+        return dataset && dataset->GetRasterCount() == 1;
+      }))
+    return {};
+  std::optional<Grid> first;
   std::map<std::string, std::pair<int, std::string>> finest;
   std::set<std::string> scenes;
   for (const auto& [path, band, scene] : found) {
     const GDALDatasetUniquePtr dataset = open_band(path);
     if (!dataset && role_of(band) <= BandRole::radar) return {};
     if (!dataset) continue;
+    const Grid grid = Grid::of(*dataset);
+    if (!first) first = grid;
+    if (2 * first->overlap(grid).area() < first->window().area()) return {};
     finest[band] = std::max(finest[band], {dataset->GetRasterXSize(), path});
     if (role_of(band) <= BandRole::radar) scenes.insert(scene);
   }
@@ -165,17 +175,23 @@ FolderKind folder_kind(const std::string& path) {
 }
 
 Assembly assemble(const std::string& path, int time) {
-  const std::string folder = snap_folder(path).value_or(path);
+  const std::string folder = snap_folder(path).value_or(archive_folder(path).value_or(path));
   if (is_folder(folder) && folder_kind(folder) != FolderKind::none) {
     if (const std::vector<NamedRaster> bands = band_files(folder); !bands.empty()) {
       return {stack_of(bands, path), formatted("{} band files", bands.size()),
               sensor_from_id(file_name(bands.front().dataset))};
     }
     const std::vector<std::string> files = data_files(folder);
-    if (files.size() == 1) return assemble(files.front(), time);
+    if (files.size() == 1) {
+      Assembly only = assemble(files.front(), time);
+      only.kind = only.kind.empty() ? file_name(files.front()) : only.kind;
+      return only;
+    }
     if (!fit_together(files))
-      fail("{} holds {} files, which are not the bands or the tiles of one scene. Name one of them.", path,
-           files.size());
+      fail(
+          "{} holds {} files, which are no product, nor the bands or the tiles of one scene. Name one of them as "
+          "{}/NAME.",
+          path, files.size(), folder);
     return {mosaic_of(files, path), formatted("{} tiles", files.size())};
   }
   std::vector<Variable> variables = variables_of(path);

@@ -33,7 +33,7 @@ const KnownBand* known_band(const std::string& name) {
       {"msk_cldprb", quality, [](float percent) { return percent >= 50; }},
       {"datamask", quality, [](float flag) { return flag == 0; }},
       {"[vh][vh] [vh][vh]_db [vh][vh]_linear sigma0_* gamma0_* beta0_* amplitude_[vh]* intensity_[vh]*", radar},
-      {"elevation dem dsm dtm srtm slope aspect altitude hillshade", terrain},
+      {"elevation dem dtm srtm slope aspect altitude hillshade", terrain},
       {"aot wvp tci tci_[rgb] pvi msk_* cld snw clp cs cs_cdf qa qa[12]0 qa_* *_qa bqa quality* udm udm2 "
        "cloud clouds cloud_* cloudmask cldprb snwprb sr_qa_* sr_atmos_* sr_aerosol atmos_opacity st_* b6_vcid_* "
        "thermal* tir tirs* lwir* [sv][az]a angle *angle *angles view_zenith* view_azimuth* sun_zenith* "

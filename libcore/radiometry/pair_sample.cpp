@@ -10,9 +10,11 @@ namespace fewmap {
 namespace {
 
 constexpr std::size_t kPixels = 30'000;
-/// A pixel is left out of the sample if it lies so many times the span of a band's middle 96% beyond that. Half a
-/// percent of pixels just inside this fence move the threshold of change by under a tenth.
-constexpr float kFence = 1;
+// A pixel is wild if it lies so many spans of a band's middle 96% beyond those: far, or less far but alone. Bright
+// roofs and clouds must stay, as they are part of the contrast: without them, F1 on OSCD's training cities falls
+// by 3.
+constexpr float kFarFence = 12;
+constexpr float kLoneFence = 1;
 /// In deviations. Bands that differ less are one band but for rounding.
 constexpr double kSame = 1e-3;
 /// A band is the same in both dates if so many of its pixels are.
@@ -24,10 +26,17 @@ std::vector<Image> without_wild_pixels(std::vector<Image> blocks) {
     const std::vector<float> values = sorted_band(pixels, band);
     const float low = quantile(values, 0.02);
     const float high = quantile(values, 0.98);
-    const float margin = kFence * (high - low);
+    const auto excess = [&](float value) { return std::max(low - value, value - high) / (high - low); };
     for (Image& block : blocks) {
-      for (std::size_t i = 0; i < block.pixels() && margin > 0; ++i) {
-        if (block.pixel(i)[band] < low - margin || block.pixel(i)[band] > high + margin) erase(block, i);
+      for (std::size_t i = 0; i < block.pixels() && high > low; ++i) {
+        const float own = excess(block.pixel(i)[band]);
+        if (!(own > kLoneFence)) continue;
+        const int x = block.window.x + static_cast<int>(i % block.window.width);
+        const int y = block.window.y + static_cast<int>(i / block.window.width);
+        int alike = 0;
+        for (const auto& [column, row] : {std::pair(x - 1, y), {x + 1, y}, {x, y - 1}, {x, y + 1}})
+          alike += block.window.contains(column, row) && excess(block.at(column, row)[band]) > own / 10 ? 1 : 0;
+        if (own > kFarFence || alike == 0) erase(block, i);
       }
     }
   }

@@ -1,6 +1,7 @@
 """Labels as other programs save them. A faithful copy of the squares scores the same as they do."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -196,7 +197,8 @@ def test_messages_name_the_true_cause(place):
     whole = labels.read_text()
     for length in (30, whole.index('{ "type": "Feature"'), len(whole) // 2, whole.rindex("}", 0, -4) + 1):
         labels.write_text(whole[:length])
-        assert "a.geojson is truncated" in refusal(*training(place.before, labels))
+        message = refusal(*training(place.before, labels))
+        assert re.search("Cannot (open|read) a.geojson", message) and "CRS" not in message
 
 
 def test_a_reference_in_another_order_goes_by_names_or_gets_a_hint():

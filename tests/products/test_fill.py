@@ -38,7 +38,8 @@ def picture(place):
         ("u2", 0, None),
         ("u2", 0, 1),
         ("u2", 65535, None),
-        ("u2", 20000, None),
+        ("u2", 9999, None),
+        ("i2", -3000, None),
         ("i2", -9999, None),
         ("i2", -10000, 0),
         ("f4", -9999, None),
@@ -48,7 +49,7 @@ def picture(place):
 def test_undeclared_fill_gives_the_map_of_declared_fill(place, collar, kind, value, tag):
     fill = collar.copy()
     fill[200:203, 300:303] = True
-    later = np.where(fill, value, place.later).astype(kind)
+    later = np.where(fill, value, place.later.astype(kind)).astype(kind)
     fewmap("change", place.before, write(Path("a.tif"), later, nodata=float(value)), "declared.tif")
     log = fewmap("change", place.before, write(Path("b.tif"), later, nodata=tag), "found.tif")
     assert "b.tif has fill that it does not declare" in log
@@ -57,11 +58,10 @@ def test_undeclared_fill_gives_the_map_of_declared_fill(place, collar, kind, val
 
 
 def test_water_that_is_clipped_to_black_stays_beside_a_collar(place, collar):
-    image = (place.image.astype("i4") - 700).clip(0).astype("u2")
-    lake = ~image.any(axis=0) & ~collar
-    lake[:100] = lake[-100:] = lake[:, :130] = lake[:, -130:] = False
-    hidden = without_data(write(Path("a.tif"), image * ~collar))
-    assert hidden[collar].all() and lake.sum() > 1000 and hidden[lake].mean() < 0.3
+    rows, columns = np.indices(collar.shape)
+    image = (place.image * ((np.hypot(rows - 200, columns - 200) - 30) / 80).clip(0, 1) - 60).clip(0).astype("u2")
+    assert not image[:, 180:220, 180:220].any()
+    assert np.array_equal(without_data(write(Path("a.tif"), image * ~collar)), collar)
 
 
 @pytest.mark.parametrize("level", [0, 255])

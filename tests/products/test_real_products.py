@@ -33,7 +33,9 @@ def test_landsat_level_one_in_a_tar(data):
 def test_sentinel_level_two_with_an_offset(data):
     folder = data / "products/S2A_MSIL2A_20241014_N0511_T33TVM"
     numbers, codes = (read(next(folder.rglob(f"*{name}_60m.jp2"))).astype(float) for name in ("B8A", "SCL"))
-    check(folder, "B8A", (numbers - 1000) / 1e4, ~np.isin(codes, [4, 5, 6, 7]) | (numbers == 0))
+    check(folder, "B8A", (numbers - 1000) / 1e4, numbers == 0, "--keep-clouds")
+    fewmap("reflectance", folder, "masked.tif")
+    assert np.array_equal(np.isnan(read("masked.tif")[0]), ~np.isin(codes, [4, 5, 6, 7]))
 
 
 def test_sentinel_level_one_in_a_zip(data):

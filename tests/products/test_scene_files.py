@@ -1,5 +1,6 @@
 """One scene in many files."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,7 @@ def cube(path, *images):
 FORMS = {
     "bands": band_folder,
     "browser": lambda name, image: band_folder(name, image, f"{name}-23_59_Sentinel-2_L2A_{{}}_(Raw).tiff"),
+    "zipped": lambda name, image: shutil.make_archive(name, "zip", ".", band_folder(name, image, "export.{}.tif")),
     "snap": snap,
     "netcdf": lambda name, image: cube(f"{name}.nc", image),
     "zarr": lambda name, image: cube(f"{name}.zarr", image),
@@ -86,6 +88,12 @@ def test_a_band_folder_has_a_coarse_mask_and_a_picture_beside_it(place):
     fewmap("reflectance", folder, "r.tif")
     assert np.isnan(read("r.tif")[:, :100]).all() and np.array_equal(read("r.tif")[:, 100:], place.image[:, 100:])
     assert report("info", folder)["masks"] == ["SCL"]
+
+
+def test_tiles_that_are_named_like_bands_stay_tiles(place):
+    for name, tile in zip(("B1", "B2", "B3", "B4"), list(FORMS["tiles"]("t", place.image[0]).iterdir()), strict=True):
+        tile.rename(f"t/{name}.tif")
+    assert report("info", "t")["scene"] == "4 tiles"
 
 
 def test_the_bands_of_two_dates_in_one_folder_are_refused(place):
