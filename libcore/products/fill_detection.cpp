@@ -20,6 +20,8 @@ constexpr float kDark = 0.04F;
 /// A raster of fewer values is a drawing or a map, in which black is a colour like any other.
 constexpr std::size_t kLeastLevels = 8;
 
+std::size_t count_levels(std::vector<float> sorted) { return sorted.size() - std::ranges::unique(sorted).size(); }
+
 float span_of(const std::vector<float>& sorted) { return quantile(sorted, 0.98) - quantile(sorted, 0.02); }
 
 /// A marker that more than a thousandth of the pixels have in all of several bands. Other high values may be cloud.
@@ -94,7 +96,7 @@ FoundFill find_fill(const StoredRaster& raster, const Image& pixels, bool levels
                                                         *beyond.begin(), *beyond.rbegin()));
 
   const std::vector<float>& first = values[fill.witnesses.front()];
-  if (!levels || (!first.empty() && std::set(first.begin(), first.end()).size() < kLeastLevels)) return found;
+  if (!levels || (!first.empty() && count_levels(first) < kLeastLevels)) return found;
   const auto accept = [&](float level, bool seen) {
     if (std::ranges::count(fill.levels, level) > 0) return;
     fill.levels.push_back(level);

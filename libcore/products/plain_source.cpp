@@ -16,7 +16,9 @@ namespace {
 /// The sample is so many blocks, which are smaller for imagery of many bands.
 constexpr int kBlocks = 16;
 constexpr int kManyBands = 16;
-constexpr std::size_t kPixels = 20'000;
+/// Enough to meet a lake of a thousandth of the sample. Bytes are only searched for empty bands and alpha.
+constexpr std::size_t kPixels = 8000;
+constexpr std::size_t kPixelsOfBytes = 1000;
 
 class PlainReader {
  public:
@@ -69,7 +71,7 @@ class PlainReader {
     for (const Image& block : blocks) {
       for (std::size_t i = 0; i < block.pixels(); ++i) found.push_back(block.pixel(i));
     }
-    found = thinned(std::move(found), kPixels | 1U);
+    found = thinned(std::move(found), (scene.eight_bit ? kPixelsOfBytes : kPixels) | 1U);
     pixels_ = Image({0, 0, static_cast<int>(found.size()), 1}, scene.band_count());
     for (std::size_t i = 0; i < found.size(); ++i) std::copy_n(found[i], pixels_.bands, pixels_.pixel(i));
   }
