@@ -1,10 +1,11 @@
 #include "prepare/prepare.hpp"
 
 #include "geo/projection.hpp"
-#include "geo/sample.hpp"
+
 #include "geo/warp.hpp"
 #include "prepare/band_choice.hpp"
 #include "prepare/band_statistics.hpp"
+#include "prepare/redundant_bands.hpp"
 #include "radiometry/band_matching.hpp"
 #include "radiometry/histogram.hpp"
 #include "radiometry/irmad.hpp"
@@ -73,29 +74,6 @@ void normalise(Prepared& prepared, const std::string& method, const Model& model
       estimates.lines = normalising_lines({reference, other, monitor}, monitor);
     other = rescaled(other, estimates.lines);
   }
-}
-
-/// This comes before co-registration, which would set a layer of both dates apart from itself.
-std::vector<Scene> without_redundant_bands(std::vector<Scene> dates, bool keeps_terrain, const Monitor& monitor) {
-  const Scene& first = dates.front();
-  if (first.band_count() == 1) return dates;
-  const Grid grid = Overlap(first, dates.back()).grid;
-  const Scene both =
-      stacked({warped(first, grid, Resampling::nearest), warped(dates.back(), grid, Resampling::nearest)});
-  const Image pixels = gather_pixels(sample_blocks(both, 64, 4, monitor), 5000);
-  std::vector<int> dropped = pixels.values.empty() ? std::vector<int>() : redundant_bands(pixels);
-  std::vector<int> kept;
-  for (int band = 0; band < first.band_count(); ++band) {
-    if (!keeps_terrain && role_of(first.bands[band].name) == BandRole::terrain &&
-        std::ranges::count(dropped, band) == 0)
-      dropped.push_back(band);
-    if (std::ranges::count(dropped, band) == 0) kept.push_back(band);
-  }
-  if (dropped.empty() || kept.empty()) return dates;
-  monitor.log("Bands that cannot show change are left out: {}",
-              listed(dropped, [&](int band) { return describe_band(first.bands, band); }));
-  for (Scene& date : dates) date = with_bands(date, kept);
-  return dates;
 }
 
 }  // namespace
@@ -207,6 +185,8 @@ Prepared on_common_grid(std::vector<Scene> dates, double resolution, bool align,
     prepared.dates.push_back(
         warped(source, grid, Resampling::cubic, i > 0 ? overlap.correction_on(grid) : Affine{}));
   }
+  if (overlap.correction != Affine{})
+    prepared.dates.back() = with_copied_bands_unmoved(dates, prepared.dates, monitor);
   return prepared;
 }
 

@@ -95,33 +95,38 @@ Image texture(const Image& block, const std::vector<float>& scales) {
 
 }  // namespace
 
+std::vector<int> copied_bands(const Image& pixels) {
+  if (pixels.values.empty()) return {};
+  const int bands = pixels.bands / 2;
+  const std::vector<double> spread = deviations(pixels);
+  std::vector<int> copied;
+  bool others_differ = false;
+  for (int band = 0; band < bands; ++band) {
+    if (spread[band] == 0 || spread[bands + band] == 0) continue;
+    double same = 0;
+    for (std::size_t i = 0; i < pixels.pixels(); ++i)
+      same += std::abs(pixels.pixel(i)[band] - pixels.pixel(i)[bands + band]) < kSame * spread[band] ? 1 : 0;
+    const double share = same / static_cast<double>(pixels.pixels());
+    if (share > kSameShare) copied.push_back(band);
+    others_differ |= share < 0.5;
+  }
+  return others_differ ? copied : std::vector<int>();
+}
+
 std::vector<int> redundant_bands(const Image& pixels) {
+  if (pixels.values.empty()) return {};
   const int bands = pixels.bands / 2;
   const std::vector<double> spread = deviations(pixels);
   const std::vector<double> means = band_means(pixels);
-  std::vector<int> copied;
-  std::vector<int> repeated;
-  int others = 0;
+  std::vector<int> redundant = copied_bands(pixels);
   for (int band = 0; band < bands; ++band) {
-    if (spread[band] == 0 || spread[bands + band] == 0) continue;
-    std::size_t same = 0;
-    for (std::size_t i = 0; i < pixels.pixels(); ++i)
-      same += std::abs(pixels.pixel(i)[band] - pixels.pixel(i)[bands + band]) < kSame * spread[band] ? 1 : 0;
-    bool again = false;
-    for (int earlier = 0; earlier < band && !again; ++earlier)
-      again = repeats(pixels, earlier, band, means, spread) &&
-              repeats(pixels, bands + earlier, bands + band, means, spread);
-    const double share = static_cast<double>(same) / static_cast<double>(pixels.pixels());
-    if (again) {
-      repeated.push_back(band);
-    } else if (share > kSameShare) {
-      copied.push_back(band);
-    } else if (share < 0.5) {
-      ++others;
+    for (int earlier = 0; earlier < band && std::ranges::count(redundant, band) == 0; ++earlier) {
+      if (repeats(pixels, earlier, band, means, spread) &&
+          repeats(pixels, bands + earlier, bands + band, means, spread))
+        redundant.push_back(band);
     }
   }
-  if (others > 0) repeated.insert(repeated.end(), copied.begin(), copied.end());
-  return repeated;
+  return redundant;
 }
 
 PairSample::PairSample(const Scene& before, const Scene& after, const Monitor& monitor)

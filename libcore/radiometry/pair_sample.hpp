@@ -24,8 +24,9 @@ struct PairSample {
   std::vector<double> weights;
 };
 
-/// The bands that can add nothing to a comparison, in pixels that have both dates: those that repeat an earlier
-/// band, and those that are the same in both dates while others are not.
+/// In pixels that have both dates, the bands that are the same in both while others are not.
+std::vector<int> copied_bands(const Image& pixels);
+/// Those, and the bands that repeat an earlier one. They can add nothing to a comparison.
 std::vector<int> redundant_bands(const Image& pixels);
 
 double weighted_quantile(const std::vector<double>& values, const std::vector<double>& weights, double share);

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 from support.command import fewmap, refusal
-from support.files import read, write
+from support.files import read, write, write_marks
 from support.synthetic import developed, landscape, shifted, texture
 
 
@@ -52,6 +52,16 @@ def test_a_band_without_news_changes_nothing(kind):
     place = random.integers(5)
     stacks = [np.insert(date, place, band, axis=0) for date, band in zip((before, after), extra, strict=True)]
     assert np.array_equal(changes(*stacks), changes(before, after))
+
+
+def test_a_layer_of_both_dates_is_not_shifted_with_the_second(encoders):
+    heights = 300 + 80 * texture((1, 256, 256), np.random.default_rng(0), 2)
+    stacks = [np.concatenate([date, heights]) for date in pair(1)]
+    truth = developed(landscape(256, 256, 1)[0], 8, (12, 30), 1)[1]
+    marks = write_marks(Path("marks.gpkg"), truth, 4)
+    dates = [write(Path(f"{i}.tif"), pixels.astype("f4")) for i, pixels in enumerate(stacks)]
+    log = fewmap("change", *dates, "map.tif", "--labels", marks, *encoders)
+    assert ": corrected" in log and ", 1; offset" in log and "what it finds is kept" in log
 
 
 def test_bad_bands_are_left_out_and_a_truncated_envi_file_is_refused():
