@@ -17,6 +17,9 @@ constexpr double kContrast = 1.1;
 constexpr double kLeastNoise = 1.6;
 constexpr double kMostNoise = 3.0;
 constexpr double kContrastFloor = 0.7;
+/// In thresholds. Smoothing leaves a pixel a twelfth of its own difference, so a wild one cannot mark its
+/// neighbours.
+constexpr float kMostDifference = 8;
 /// Log-odds of change for each threshold's worth of difference.
 constexpr float kSteepness = 4;
 
@@ -41,7 +44,7 @@ MatrixXd half_whitening(const MatrixXd& differences, const PairSample& sample) {
 
 }  // namespace
 
-Image Difference::operator()(const Image& before, const Image& after, int first) const {
+Image Difference::operator()(const Image& before, const Image& after, int first, float most) const {
   const Window& window = before.window;
   Image length(window, 1);
   Eigen::MatrixXf planes(window.width, bands.size());
@@ -60,7 +63,7 @@ Image Difference::operator()(const Image& before, const Image& after, int first)
       component.matrix().noalias() = planes * Eigen::VectorXf::Map(&whitening[i * bands.size()], planes.cols());
       sum += component.square();
     }
-    for (float& value : sum) value = std::sqrt(value);
+    for (float& value : sum) value = std::min(std::sqrt(value), most);
   }
   return blurred(length);
 }
@@ -87,8 +90,8 @@ Difference fit_difference(const PairSample& sample, const std::vector<Linear>& l
   };
   const double contrast = std::min(contrast_of(spread), contrast_of(Moments(after, prior).covariance));
   const double noise = weighted_quantile(
-      sample.at_pixels([&](const Image& block) { return difference(block, block, sample.bands); }), sample.weights,
-      0.5);
+      sample.at_pixels([&](const Image& block) { return difference(block, block, sample.bands, INFINITY); }),
+      sample.weights, 0.5);
   const double threshold = std::max(
       {std::clamp(kContrast * contrast, kLeastNoise * noise, kMostNoise * noise), kContrastFloor * contrast, 1e-9});
   monitor.log(
@@ -107,7 +110,7 @@ Scene label_free_scores(const Scene& before, const Scene& after, const Differenc
     // Pieces this small stay in the processor's cache from reading to scoring.
     for (const Window& piece : tiles(window, 1024, 128)) {
       const Window context = piece.grown(kBlurRadius);
-      const Image size = difference(before.read(context), after.read(context), 0);
+      const Image size = difference(before.read(context), after.read(context), 0, kMostDifference);
       for (int y = piece.y; y < piece.bottom(); ++y) {
         const float* in = size.at(piece.x, y);
         float* out = result.at(piece.x, y);

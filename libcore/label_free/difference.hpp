@@ -12,8 +12,8 @@ struct Difference {
   std::vector<Linear> lines;     ///< They take the second date to the radiometry of the first.
   std::vector<float> whitening;  ///< A square matrix over `bands`, column by column.
 
-  /// The second date's bands start at `first` in `after`.
-  Image operator()(const Image& before, const Image& after, int first) const;
+  /// The second date's bands start at `first` in `after`. No pixel counts for more than `most`.
+  Image operator()(const Image& before, const Image& after, int first, float most) const;
 };
 
 /// `sample` is of the two dates as they are.

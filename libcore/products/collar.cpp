@@ -16,6 +16,7 @@ constexpr double kAround = 0.6;
 constexpr double kLongEdge = 0.08;
 constexpr double kShortEdge = 0.02;
 constexpr std::int64_t kLeastPixels = 256;
+constexpr std::int64_t kSpeckle = 8;
 /// The outline of an area, as a multiple of its bounding box's. Speckle gives far more.
 constexpr double kMostWinding = 2.5;
 /// Beside fill lies any ground, of which this share counts as near the level. Beside clipped ground, most is.
@@ -78,6 +79,18 @@ bool shows_area(const Scene& scene, float level, const std::vector<Image>& block
         }))
       return true;
   }
+  // The gaps of Landsat 7 are thin, but their rims are abrupt.
+  for (std::size_t i = 0; i < blocks.size() && level == 0; ++i) {
+    const Image& block = blocks[i];
+    const auto is_far = [&](int x, int y) {
+      return distance(block.at(x, y), block.bands, level) > (scene.eight_bit ? kNearLevels : 0);
+    };
+    for (int y = block.window.y + 1; y < block.window.bottom(); ++y) {
+      for (int x = block.window.x; x + 4 <= block.window.right(); x += 4) {
+        if (holds(block, {x, y, 4, 1}) && everywhere({x, y - 1, 4, 1}, is_far)) return true;
+      }
+    }
+  }
   // The corners, and the middle of each side.
   const Window all = scene.grid.window();
   for (int place = 0; place < 9; ++place) {
@@ -94,14 +107,17 @@ bool shows_area(const Scene& scene, float level, const std::vector<Image>& block
   return false;
 }
 
-float near_distance(const std::vector<Image>& blocks, float level) {
+/// How far from the level a pixel may be and yet be near it.
+float near_distance(const Scene& scene, const std::vector<Image>& blocks, float level) {
+  // Shadow reaches black in all bands only by way of the darkest levels.
+  if (scene.eight_bit && level == 0 && scene.band_count() > 1) return kNearLevels;
   const Image pixels = gather_pixels(blocks, 10'000);
   std::vector<float> distances;
   for (std::size_t i = 0; i < pixels.pixels(); ++i) {
     if (const float own = distance(pixels.pixel(i), pixels.bands, level); own > 0) distances.push_back(own);
   }
   std::ranges::sort(distances);
-  return distances.empty() ? 0 : quantile(distances, kNearShare);
+  return std::max(distances.empty() ? 0 : quantile(distances, kNearShare), scene.eight_bit ? kNearLevels : 0);
 }
 
 /// Counts of the sides of pixels.
@@ -201,8 +217,7 @@ std::vector<std::size_t> connect(const std::vector<Run>& runs) {
 std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, const std::vector<Image>& blocks,
                                   const Monitor& monitor) {
   if (!shows_area(scene, level, blocks)) return std::nullopt;
-  const std::vector<Run> runs =
-      find_runs(scene, level, std::max(near_distance(blocks, level), scene.eight_bit ? kNearLevels : 0), monitor);
+  const std::vector<Run> runs = find_runs(scene, level, near_distance(scene, blocks, level), monitor);
   const std::vector<std::size_t> owners = connect(runs);
   std::map<std::size_t, Area> areas;
   for (std::size_t i = 0; i < runs.size(); ++i) areas[owners[i]].add(runs[i]);
@@ -232,7 +247,7 @@ std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, c
     // Once there is fill, its slivers along the edge and its small holes need less proof.
     const bool is_sliver =
         all.edge > 0 && (area.edge > kShortEdge * perimeter || (area.edge > 0 && area.is_abrupt()));
-    const bool is_hole = level == 0 && scene.band_count() > 1 && area.is_abrupt();
+    const bool is_hole = level == 0 && (scene.band_count() > 1 || area.pixels > kSpeckle) && area.is_abrupt();
     if (is_sure(area) || is_sliver || is_hole) collar.runs.push_back(runs[i]);
   }
   return collar;

@@ -14,7 +14,7 @@ constexpr float kSmallSentinel = -999;
 /// In falling order. MODIS has -28672.
 constexpr std::array<float, 7> kSentinels{-9999, -10000, -28672, -32767, -32768, -99999, -999999};
 /// In spans of a band's middle 96%. A glint or a flare reaches tens of them, and a corner reflector thousands.
-constexpr float kWild = 1e4;
+constexpr float kWild = 1e5;
 /// As a share of the span. Ground this dark, with a band at 0, shows that black is clipped ground.
 constexpr float kDark = 0.04F;
 /// A raster of fewer values is a drawing or a map, in which black is a colour like any other.
@@ -24,13 +24,19 @@ std::size_t count_levels(std::vector<float> sorted) { return sorted.size() - std
 
 float span_of(const std::vector<float>& sorted) { return quantile(sorted, 0.98) - quantile(sorted, 0.02); }
 
+/// Nearly black or white, as a collar is where the very level was taken for nodata, or JPEG has rounded it.
+bool is_off_level(float value, float top) {
+  return value == 1 || value == 2 || value == top - 1 || value == top - 2;
+}
+
 /// A marker that more than a thousandth of the pixels have in all of several bands. Other high values may be cloud.
-std::optional<float> commonest_grey(const Image& pixels, const std::vector<int>& bands) {
+std::optional<float> commonest_grey(const Image& pixels, const std::vector<int>& bands, float top) {
   std::map<float, std::size_t> counts;
   for (std::size_t i = 0; i < pixels.pixels() && bands.size() > 1; ++i) {
     const float* pixel = pixels.pixel(i);
     const float value = pixel[bands.front()];
-    if ((value < 0 || value == 9999) && std::ranges::all_of(bands, [&](int band) { return pixel[band] == value; }))
+    if ((value < 0 || value == 9999 || is_off_level(value, top)) &&
+        std::ranges::all_of(bands, [&](int band) { return pixel[band] == value; }))
       ++counts[value];
   }
   const auto found = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
@@ -67,7 +73,7 @@ FoundFill find_fill(const StoredRaster& raster, const Image& pixels, bool levels
     return std::ranges::all_of(fill.witnesses, [&](int band) { return pixels.pixel(i)[band] == level; });
   };
   // The ground is what is left without the pixels that may be fill.
-  const std::optional<float> grey = commonest_grey(pixels, fill.witnesses);
+  const std::optional<float> grey = commonest_grey(pixels, fill.witnesses, top);
   std::vector<std::size_t> ground;
   bool has_black = false;
   for (std::size_t i = 0; i < pixels.pixels(); ++i) {
@@ -82,6 +88,9 @@ FoundFill find_fill(const StoredRaster& raster, const Image& pixels, bool levels
         values[band].push_back(value);
     }
     std::ranges::sort(values[band]);
+    found.usual.push_back(values[band].empty()
+                              ? Interval{0, 0}
+                              : Interval{quantile(values[band], 0.05), quantile(values[band], 0.95)});
     const Fill::Limits declared = fill.limits[band];
     narrow(fill.limits[band], values[band], raster.bands[band].top);
     for (std::size_t i = 0; i < pixels.pixels(); ++i) {
@@ -119,9 +128,12 @@ FoundFill find_fill(const StoredRaster& raster, const Image& pixels, bool levels
   }
   if (std::ranges::count(fill.levels, top) == 0 && (top == 255 || fill.limits[fill.witnesses.front()].admit(top)))
     found.doubtful.push_back(top);
-  if (grey && top != 255 && !first.empty() && fill.limits[fill.witnesses.front()].admit(*grey) &&
-      (*grey < first.front() - span_of(first) || *grey > first.back()))
+  if (grey && is_off_level(*grey, top)) {
+    found.doubtful.push_back(*grey);
+  } else if (grey && !first.empty() && fill.limits[fill.witnesses.front()].admit(*grey) &&
+             (*grey < first.front() - span_of(first) || *grey > first.back())) {
     accept(*grey, true);
+  }
   return found;
 }
 

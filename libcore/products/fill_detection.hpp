@@ -12,6 +12,7 @@ struct FoundFill {
   std::vector<std::string> seen;  ///< Each kind that the sample holds, in words.
   /// Levels that the ground may reach too, so that only the shape of an area tells whether it is fill.
   std::vector<float> doubtful;
+  std::vector<Interval> usual;  ///< The middle 90% of each band of the raster.
 };
 
 /// Adds to `fill` the values that lie apart from the ground in `pixels`, which have all the raster's bands. They

@@ -8,6 +8,7 @@
 #include "products/fill_detection.hpp"
 #include "products/scene_files.hpp"
 #include "products/source.hpp"
+#include "products/spikes.hpp"
 #include "radiometry/band_matching.hpp"
 
 namespace fewmap {
@@ -40,11 +41,17 @@ class PlainReader {
     if (!assembly_.kind.empty()) monitor_.log("{} is one scene in {}", path_, assembly_.kind);
     log_roles();
     decide_fill();
-    source_.numbers = [raster = raster_, fill = fill_, collars = collars_, in_file = in_file_,
-                       rim = rim_](std::vector<int> positions) {
+    source_.numbers = [raster = raster_, fill = fill_, collars = collars_, in_file = in_file_, rim = rim_,
+                       usual = usual_](std::vector<int> positions) {
       for (int& position : positions) position = in_file[position];
       Scene scene = without_fill(raster, fill, positions);
       for (const auto& collar : collars) scene = without_collar(scene, collar);
+      if (!usual.empty() && !scene.eight_bit) {
+        std::vector<Interval> own;
+        own.reserve(positions.size());
+        for (const int position : positions) own.push_back(usual[position]);
+        scene = without_spikes(scene, own);
+      }
       return rim ? without_rim(scene, *rim) : scene;
     };
     return source_;
@@ -195,6 +202,7 @@ class PlainReader {
     for (std::size_t i = 0; i < in_file_.size(); ++i)
       is_image |= is_known(i) || (source_.roles[i] == BandRole::optical && !options_.may_be_layer);
     FoundFill found = find_fill(raster_, pixels_, is_image, fill_);
+    if (is_image) usual_ = found.usual;
     if (!found.doubtful.empty()) {
       // More bands would only cost time.
       const Scene scene = without_fill(raster_, fill_, thinned(fill_.witnesses, 4));
@@ -224,6 +232,7 @@ class PlainReader {
   std::vector<int> in_file_;  ///< For each band of the source, its position in the raster.
   std::vector<std::shared_ptr<const Collar>> collars_;
   std::optional<float> rim_;
+  std::vector<Interval> usual_;  ///< Empty where spikes stay.
 };
 
 }  // namespace

@@ -10,11 +10,12 @@ namespace fewmap {
 namespace {
 
 constexpr std::size_t kPixels = 30'000;
-// A pixel is wild if it lies so many spans of a band's middle 96% beyond those: far, or less far but alone. Bright
-// roofs and clouds must stay, as they are part of the contrast: without them, F1 on OSCD's training cities falls
-// by 3.
-constexpr float kFarFence = 12;
-constexpr float kLoneFence = 1;
+// In spans of a band's middle 90%, beyond those. A pixel is wild if it is past the first fence and unlike its
+// neighbours, past the second in one date only, or past the third. Bright roofs and clouds must stay, as they are
+// part of the contrast: without them, F1 on OSCD's training cities falls by 3. So must an island in the sea.
+constexpr float kLoneFence = 2;
+constexpr float kOneDateFence = 20;
+constexpr float kLastFence = 1000;
 /// In deviations. Bands that differ less are one band but for rounding.
 constexpr double kSame = 1e-3;
 /// A band is the same in both dates if so many of its pixels are.
@@ -22,24 +23,38 @@ constexpr double kSameShare = 0.9;
 
 std::vector<Image> without_wild_pixels(std::vector<Image> blocks) {
   const Image pixels = gather_pixels(blocks, kPixels / 10);
-  for (int band = 0; band < pixels.bands && !pixels.values.empty(); ++band) {
+  if (pixels.values.empty()) return blocks;
+  std::vector<std::pair<float, float>> middles;
+  for (int band = 0; band < pixels.bands; ++band) {
     const std::vector<float> values = sorted_band(pixels, band);
-    const float low = quantile(values, 0.02);
-    const float high = quantile(values, 0.98);
-    const auto excess = [&](float value) { return std::max(low - value, value - high) / (high - low); };
-    for (Image& block : blocks) {
-      for (std::size_t i = 0; i < block.pixels() && high > low; ++i) {
-        const float own = excess(block.pixel(i)[band]);
-        if (!(own > kLoneFence)) continue;
-        const int x = block.window.x + static_cast<int>(i % block.window.width);
-        const int y = block.window.y + static_cast<int>(i / block.window.width);
-        int alike = 0;
-        for (const auto& [column, row] : {std::pair(x - 1, y), {x + 1, y}, {x, y - 1}, {x, y + 1}})
-          alike += block.window.contains(column, row) && excess(block.at(column, row)[band]) > own / 10 ? 1 : 0;
-        if (own > kFarFence || alike == 0) erase(block, i);
+    middles.emplace_back(quantile(values, 0.05), quantile(values, 0.95));
+  }
+  const auto is_wild = [&](const Image& block, int x, int y, int band) {
+    const auto excess = [&](int column, int row, int of) {
+      const auto [low, high] = middles[of];
+      const float value = block.at(column, row)[of];
+      return high > low ? std::max(low - value, value - high) / (high - low) : 0;
+    };
+    const float own = excess(x, y, band);
+    if (!(own > kLoneFence)) return false;
+    const auto is_alike = [&](int column, int row, int of) {
+      return block.window.contains(column, row) && excess(column, row, of) > own / 10;
+    };
+    if (own > kLastFence || (own > kOneDateFence && !is_alike(x, y, (band + (block.bands / 2)) % block.bands)))
+      return true;
+    return !is_alike(x - 1, y, band) && !is_alike(x + 1, y, band) && !is_alike(x, y - 1, band) &&
+           !is_alike(x, y + 1, band);
+  };
+  parallel_for(blocks.size(), [&](std::size_t i) {
+    Image& block = blocks[i];
+    for (int y = block.window.y; y < block.window.bottom(); ++y) {
+      for (int x = block.window.x; x < block.window.right(); ++x) {
+        for (int band = 0; band < block.bands; ++band) {
+          if (is_wild(block, x, y, band)) erase(block, block.index(x, y));
+        }
       }
     }
-  }
+  });
   return blocks;
 }
 

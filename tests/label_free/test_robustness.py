@@ -27,13 +27,21 @@ def test_wild_pixels_change_only_their_surroundings(seed):
     dates = pair(seed)
     clean = changes(*dates)
     elsewhere = np.ones(clean.shape, bool)
-    for _ in range(random.choice([1, 20, 150])):
+    for _ in range(random.choice([1, 20, 300])):
         y, x = random.integers(256, size=2)
         dates[random.integers(2)][random.integers(4), y, x] = random.choice([-1, 1]) * 10 ** random.uniform(
             4, 4 + 6 * seed
         )
-        elsewhere[max(y - 7, 0) : y + 8, max(x - 7, 0) : x + 8] = False
+        elsewhere[max(y - 4, 0) : y + 5, max(x - 4, 0) : x + 5] = False
     assert clean[elsewhere].any() and (changes(*dates) != clean)[elsewhere].mean() < 0.002
+
+
+def test_an_island_is_not_wild():
+    random = np.random.default_rng(0)
+    before, after = 200 + random.normal(0, 4, (2, 4, 256, 256))
+    land = landscape(256, 256)[0][:, :36, :36]
+    before[:, 100:136, 100:136], after[:, 100:136, 100:136] = land, 1.2 * land * random.normal(1, 0.02, land.shape)
+    assert changes(before, after).max() == 0
 
 
 @pytest.mark.parametrize("kind", ["constant", "same in both", "repeated", "empty", "empty in one", "sentinel"])

@@ -64,7 +64,13 @@ def test_water_that_is_clipped_to_black_stays_beside_a_collar(place, collar):
     assert np.array_equal(without_data(write(Path("a.tif"), image * ~collar)), collar)
 
 
-@pytest.mark.parametrize("level", [0, 255])
+def test_the_thin_gaps_of_landsat_seven_go(picture):
+    rows, columns = np.indices(picture.shape[1:])
+    gaps = (rows + columns // 8) % 32 < columns // 100
+    assert np.array_equal(without_data(write(Path("a.tif"), picture.clip(20) * ~gaps)), gaps)
+
+
+@pytest.mark.parametrize("level", [0, 254, 255])
 def test_a_collar_goes_and_roofs_and_shadow_stay(picture, collar, level):
     assert not without_data(write(Path("plain.tif"), picture)).any()
     assert np.array_equal(without_data(write(Path("a.tif"), np.where(collar, level, picture).astype("u1"))), collar)
