@@ -5,6 +5,8 @@
 
 #include "base/parallel.hpp"
 #include "base/pixels.hpp"
+#include "products/flat_areas.hpp"
+#include "products/jpeg_rim.hpp"
 
 namespace fewmap {
 namespace {
@@ -15,6 +17,7 @@ namespace {
 constexpr double kAround = 0.6;
 constexpr double kLongEdge = 0.08;
 constexpr double kShortEdge = 0.02;
+/// In pixels. Calm water in radar has abrupt black areas of half the first size, and speckle of the second.
 constexpr std::int64_t kLeastPixels = 256;
 constexpr std::int64_t kSpeckle = 8;
 /// The outline of an area, as a multiple of its bounding box's. Speckle gives far more.
@@ -29,42 +32,13 @@ constexpr double kMostRagged = 4;
 constexpr double kLeastRagged = 1.45;
 /// More runs than this are speckle, and would take too much memory.
 constexpr std::size_t kMostRuns = 4'000'000;
+/// The side of the squares in which the edges are looked at first.
 constexpr int kProbe = 32;
 
-/// JPEG rings within its blocks of 16 pixels, by up to this many levels at a quality of 75.
-constexpr int kRimReach = 16;
 constexpr int kBeyondRim = kRimReach + 4;
-/// The tip of a wedge is thinner than a block for this long, and lies along the scene's edge.
-constexpr int kTipReach = 64;
-constexpr int kRimBlock = 8;
-constexpr float kRinging = 36;
-
-/// The largest difference of a band from the level; 0 for a pixel without data.
-float distance(const float* pixel, int bands, float level) {
-  float largest = 0;
-  for (int band = 0; band < bands; ++band) largest = std::max(largest, std::abs(pixel[band] - level));
-  return largest;
-}
 
 bool is_at(const Image& image, int x, int y, float level) {
   return *image.at(x, y) == level && distance(image.at(x, y), image.bands, level) == 0;
-}
-
-template <class Test>
-bool everywhere(const Window& window, Test test) {
-  for (int y = window.y; y < window.bottom(); ++y) {
-    for (int x = window.x; x < window.right(); ++x) {
-      if (!test(x, y)) return false;
-    }
-  }
-  return true;
-}
-
-std::array<Window, 4> edges_of(const Window& all, int depth) {
-  return {{{0, 0, all.width, depth},
-           {0, all.height - depth, all.width, depth},
-           {0, 0, depth, all.height},
-           {all.width - depth, 0, depth, all.height}}};
 }
 
 bool shows_area(const Scene& scene, float level, const std::vector<Image>& blocks) {
@@ -239,7 +213,7 @@ std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, c
   for (const auto& [owner, area] : areas) {
     if (is_sure(area)) all.add_sides(area);
   }
-  if (all.edge + all.rim == 0) return std::nullopt;  // DBG
+  if (all.edge + all.rim == 0) return std::nullopt;
   Collar collar{.level = level,
                 .ragged = may_ring && (lossy || (!all.is_abrupt() && all.rim > kLeastRagged * all.edge))};
   for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -266,44 +240,6 @@ Scene without_collar(const Scene& scene, std::shared_ptr<const Collar> collar) {
     return image;
   };
   return collar->ragged ? without_rim(result, collar->level) : result;
-}
-
-Scene without_rim(const Scene& scene, float level) {
-  Scene result = scene;
-  result.read = [read = scene.read, extent = scene.grid.window(), level](const Window& window) {
-    const Window context = window.grown(kTipReach + kRimBlock).aligned(kRimBlock);
-    Image image = read(context);
-    std::vector<bool> in_reach(context.area());
-    const auto mark = [&](const Window& area) {
-      const Window reach = area.within(context);
-      for (int y = reach.y; y < reach.bottom(); ++y)
-        std::fill_n(in_reach.begin() + static_cast<std::ptrdiff_t>(image.index(reach.x, y)), reach.width, true);
-    };
-    for (const Window& block : tiles(context, kRimBlock)) {
-      const Window inside = block.within(extent);
-      if (inside.empty() || !everywhere(inside, [&](int x, int y) { return std::isnan(*image.at(x, y)); }))
-        continue;
-      mark(block.grown(kRimReach));
-      for (const Window& edge : edges_of(extent, kRimReach)) {
-        if (!block.within(edge).empty()) mark(block.grown(kTipReach).within(edge));
-      }
-    }
-    Image result = cropped(image, window);
-    // Only whole squares near the level count, as ground has such pixels too. The pixel beside one is a blend.
-    const auto is_near = [&](int x, int y) { return distance(image.at(x, y), image.bands, level) <= kRinging; };
-    const auto is_ground = [&](int x, int y) {
-      return !extent.contains(x, y) || !everywhere(Window{x, y, 1, 1}.grown(1), is_near);
-    };
-    for (int y = window.y; y < window.bottom(); ++y) {
-      for (int x = window.x; x < window.right(); ++x) {
-        if (in_reach[image.index(x, y)] && has_data(image, image.index(x, y)) &&
-            !everywhere(Window{x, y, 1, 1}.grown(2), is_ground))
-          erase(result, result.index(x, y));
-      }
-    }
-    return result;
-  };
-  return result;
 }
 
 }  // namespace fewmap

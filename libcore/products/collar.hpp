@@ -28,7 +28,4 @@ std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, c
 
 Scene without_collar(const Scene& scene, std::shared_ptr<const Collar> collar);
 
-/// Erases the pixels near `level` that lossy compression leaves along an area without data.
-Scene without_rim(const Scene& scene, float level);
-
 }  // namespace fewmap

@@ -56,7 +56,7 @@ void narrow(Fill::Limits& limits, const std::vector<float>& sorted, float top) {
   if (std::isnan(limits.marker) && low > kSmallSentinel / 2) limits.marker = kSmallSentinel;
   // Where a stretch has clipped the brightest ground, other ground comes close to the top.
   const auto below = std::ranges::lower_bound(sorted, top);
-  if (below == sorted.begin() ? sorted.empty() : *(below - 1) < 0.9F * top)
+  if (sorted.empty() || (count_levels(sorted) >= kLeastLevels && *(below - 1) < 0.9F * top))
     limits.high = std::min(limits.high, top);
 }
 

@@ -6,6 +6,7 @@
 #include "geo/text.hpp"
 #include "products/collar.hpp"
 #include "products/fill_detection.hpp"
+#include "products/jpeg_rim.hpp"
 #include "products/scene_files.hpp"
 #include "products/source.hpp"
 #include "products/spikes.hpp"
@@ -62,19 +63,31 @@ class PlainReader {
   void take_sample() {
     std::vector<int> all(raster_.bands.size());
     std::iota(all.begin(), all.end(), 0);
-    Scene scene = raster_.numbers(all);
-    scene.read = [read = scene.read, this](const Window& window) {
-      Image image = read(window);
-      const float* values = image.values.data();
-      const auto is_declared = [&](float value) {
-        return std::isnan(value) || value == fill_.limits.front().marker ||
-               std::ranges::count(fill_.levels, value) > 0;
-      };
-      return std::all_of(values, values + image.values.size(), is_declared) ? Image(window, image.bands, kNoData)
-                                                                            : image;
+    const Scene scene = raster_.numbers(all);
+    const auto is_declared = [&](float value) {
+      return std::isnan(value) || value == fill_.limits.front().marker ||
+             std::ranges::count(fill_.levels, value) > 0;
     };
+    const auto may_be_fill = [&](float value) {
+      return is_declared(value) || value == 0 || value == raster_.bands.front().top || is_sentinel(value);
+    };
+    const auto sample_without = [&](const std::function<bool(float)>& is_blank) {
+      Scene sampled = scene;
+      sampled.read = [&](const Window& window) {
+        Image image = scene.read(window);
+        return std::ranges::all_of(image.values, is_blank) ? scene.blank(window) : image;
+      };
+      return sample_blocks(sampled, block_size(), kBlocks, monitor_);
+    };
+    std::vector<Image> blocks = sample_without(is_declared);
+    // A small area of interest in a large box may lie between all the blocks.
+    if (options_.nodata.empty() && !blocks.empty() && std::ranges::all_of(blocks, [&](const Image& block) {
+          return std::ranges::all_of(block.values, may_be_fill);
+        })) {
+      blocks.resize(1);
+      std::ranges::move(sample_without(may_be_fill), std::back_inserter(blocks));
+    }
     std::vector<const float*> found;
-    const std::vector<Image> blocks = sample_blocks(scene, block_size(), kBlocks, monitor_);
     for (const Image& block : blocks) {
       for (std::size_t i = 0; i < block.pixels(); ++i) found.push_back(block.pixel(i));
     }

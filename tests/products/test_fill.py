@@ -84,6 +84,13 @@ def test_the_ragged_rim_of_a_jpeg_collar_goes(picture, collar, level, tag):
     assert hidden[collar].mean() > 0.999 and hidden[~collar].mean() < 0.03
 
 
+def test_a_small_area_in_a_large_box_keeps_its_quality_band(place):
+    stack = np.zeros((5, 2048, 2048), "u2")
+    stack[:4, 20:120, 20:120], stack[4, 20:120, 20:120], stack[4, 20:50, 20:120] = place.image[:, :100, :100], 4, 9
+    hidden = without_data(write(Path("a.tif"), stack, names=["B2", "B3", "B4", "B8", "SCL"]))
+    assert np.array_equal(hidden, stack[4] != 4)
+
+
 def test_nodata_overrides_what_is_found_and_declared(place, collar):
     image = write(Path("a.tif"), np.where(collar, 0, np.where(place.changed, 7, place.image)).astype("u2"), nodata=0)
     assert not without_data(image, "--nodata", "none").any()
