@@ -22,7 +22,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/fuzz_readers.cpp)
 foreach(source IN ITEMS model/describe model/graph model/migration model/model model/probe model/transformer model/safetensors engine/encoding engine/engine engine/kernels
                         engine/loops engine/plan geo/files geo/text products/landsat products/planet products/product
-                        products/sentinel2 products/stac radiometry/sensors)
+                        products/sentinel2 products/stac radiometry/band_roles radiometry/sensors)
   target_sources(fuzz_readers PRIVATE ${core}/${source}.cpp)
 endforeach()
 target_include_directories(fuzz_readers PRIVATE ${PROJECT_BINARY_DIR}/libcore/model/generated)
@@ -32,8 +32,8 @@ target_link_options(fuzz_readers PRIVATE ${sanitizers})
 target_link_libraries(fuzz_readers PRIVATE fewmap_core DNNL::dnnl ICU::uc OpenMP::OpenMP_CXX)
 
 # The installed commands are tested from outside. Trainings use every core, so these run one at a time.
-foreach(folder IN ITEMS geo products radiometry label_free prepare probe inference output training report jobs gdal_tools
-                        bench/scorecard)
+foreach(folder IN ITEMS labels products radiometry label_free prepare probe inference output training report jobs
+                        gdal_tools bench/scorecard)
   list(APPEND folders ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
 endforeach()
 set(pytest ${CMAKE_COMMAND} -E env PYTHONDONTWRITEBYTECODE=1 pytest)

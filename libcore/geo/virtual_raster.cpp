@@ -18,7 +18,7 @@ constexpr double kSizeTolerance = 1e-3;
 /// The share of their bounding box that tiles cover, with overlaps counted twice; 0 if they are no tiles of one
 /// raster.
 double share_covered(const std::vector<std::string>& files) {
-  std::optional<Grid> first;
+  Grid first;
   int bands = 0;
   std::vector<Window> places;
   Window all;
@@ -27,9 +27,9 @@ double share_covered(const std::vector<std::string>& files) {
     const GDALDatasetUniquePtr dataset = try_dataset(file, GDAL_OF_RASTER);
     if (!dataset) return 0;
     const Grid grid = Grid::of(*dataset);
-    if (!first) std::tie(first, bands) = std::pair(grid, dataset->GetRasterCount());
-    if (grid.crs.empty() || !same_crs(grid.crs, first->crs) || dataset->GetRasterCount() != bands) return 0;
-    const Projection projection(grid, *first);
+    if (places.empty()) std::tie(first, bands) = std::pair(grid, dataset->GetRasterCount());
+    if (grid.crs.empty() || !same_crs(grid.crs, first.crs) || dataset->GetRasterCount() != bands) return 0;
+    const Projection projection(grid, first);
     const Point scale = projection.scale_at({0, 0});
     if (std::hypot(scale.x - 1, scale.y - 1) > kSizeTolerance) return 0;
     const Window place = projection.bounds(grid.window(), 0.5);

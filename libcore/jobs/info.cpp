@@ -63,7 +63,7 @@ std::string as_text(const json& facts) {
     const std::string units = words(band["units"]);
     const std::string role = words(band["role"]);
     text += formatted("  {}: {}, {}", ++number, words(band["label"]),
-                      units.ends_with(role) ? units : role + (units.empty() ? "" : " in " + units));
+                      units.empty() ? role : (units.ends_with(role) ? units : formatted("{} in {}", role, units)));
     if (const Linear line{band["scale"], band["offset"]}; line != Linear{}) text += ", " + describe_lines({line});
     if (band.contains("low"))
       text += formatted(", values {:.5g} to {:.5g}", band["low"].get<double>(), band["high"].get<double>());

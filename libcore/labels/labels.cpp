@@ -223,8 +223,7 @@ void Labels::go_by_names(const std::vector<Class>& others) {
 
 std::string Labels::why_not_on(const Grid& grid) const {
   const LabelFile& file = files_.front();
-  const std::string places =
-      formatted("The labels cover {}, and the imagery {}.", file.extent, grid.describe_extent());
+  std::string places = formatted("The labels cover {}, and the imagery {}.", file.extent, grid.describe_extent());
   if (file.has_crs && grid.crs.empty())
     return places + " The imagery has no CRS: georeference it, or draw the labels on it as it is.";
   if (!file.has_crs && !grid.crs.empty()) return places + " The labels have no CRS: assign theirs.";

@@ -9,6 +9,7 @@ namespace {
 constexpr int kRinging = 60;
 /// A blend of two paints has no one value that is so common.
 constexpr double kLeastShare = 1e-3;
+constexpr float kWhite = 0xFFFFFF;
 /// A flat area comes back within this many levels.
 constexpr int kRounding = 6;
 
@@ -62,7 +63,7 @@ std::map<float, float> painted_values(const ValueCounts& counts, bool rgb) {
         nearest != paints.end() && gap(*nearest) <= kRinging) {
       painted[value] = *nearest;
     } else if (const float pure = purified(value);
-               static_cast<double>(count) > kLeastShare * all || (pure == (rgb ? 0xFFFFFF : 255) || pure == 0)) {
+               static_cast<double>(count) > kLeastShare * all || (pure == (rgb ? kWhite : 255.0F) || pure == 0)) {
       painted[value] = paints.emplace_back(pure);
     } else {
       painted[value] = kNoData;

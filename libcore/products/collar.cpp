@@ -227,7 +227,7 @@ std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, c
   return collar;
 }
 
-Scene without_collar(const Scene& scene, std::shared_ptr<const Collar> collar) {
+Scene without_collar(const Scene& scene, const std::shared_ptr<const Collar>& collar) {
   Scene result = scene;
   result.read = [read = scene.read, collar](const Window& window) {
     Image image = read(window);

@@ -26,6 +26,6 @@ struct Collar {
 std::optional<Collar> find_collar(const Scene& scene, float level, bool lossy, const std::vector<Image>& blocks,
                                   const Monitor& monitor);
 
-Scene without_collar(const Scene& scene, std::shared_ptr<const Collar> collar);
+Scene without_collar(const Scene& scene, const std::shared_ptr<const Collar>& collar);
 
 }  // namespace fewmap

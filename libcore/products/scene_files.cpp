@@ -94,7 +94,7 @@ std::vector<NamedRaster> band_files(const std::string& folder) {
         return dataset && dataset->GetRasterCount() == 1;
       }))
     return {};
-  std::optional<Grid> first;
+  Grid first;
   std::map<std::string, std::pair<int, std::string>> finest;
   std::set<std::string> scenes;
   for (const auto& [path, band, scene] : found) {
@@ -102,8 +102,8 @@ std::vector<NamedRaster> band_files(const std::string& folder) {
     if (!dataset && role_of(band) <= BandRole::radar) return {};
     if (!dataset) continue;
     const Grid grid = Grid::of(*dataset);
-    if (!first) first = grid;
-    if (2 * first->overlap(grid).area() < first->window().area()) return {};
+    if (finest.empty()) first = grid;
+    if (2 * first.overlap(grid).area() < first.window().area()) return {};
     finest[band] = std::max(finest[band], {dataset->GetRasterXSize(), path});
     if (role_of(band) <= BandRole::radar) scenes.insert(scene);
   }
