@@ -182,7 +182,7 @@ std::vector<Click> read_clicks(const std::string& path, LabelOptions options, co
     if (const auto click = click_at(place, label, grid.window())) clicks.push_back(*click);
   }
   if (must_hit && clicks.empty() && !marks.empty()) {
-    fail("No click in {} lies on the image. {}", path, labels.why_not_on(grid));
+    fail("No click in {} lies on the image. {}", path, labels.why_not_on(grid, "clicks"));
   }
   if (marks.empty() && labels.has_unusable())
     fail("No row of {} has both a place and a class. Fill in the field called class, or name another with --field.",

@@ -221,13 +221,16 @@ void Labels::go_by_names(const std::vector<Class>& others) {
     numbered_ = false;
 }
 
-std::string Labels::why_not_on(const Grid& grid) const {
+std::string Labels::why_not_on(const Grid& grid, const char* noun) const {
   const LabelFile& file = files_.front();
-  std::string places = formatted("The labels cover {}, and the imagery {}.", file.extent, grid.describe_extent());
-  if (file.has_crs && grid.crs.empty())
-    return places + " The imagery has no CRS: georeference it, or draw the labels on it as it is.";
-  if (!file.has_crs && !grid.crs.empty()) return places + " The labels have no CRS: assign theirs.";
-  return places;
+  std::string cause;
+  if (!grid.crs.empty()) {
+    cause = file.has_crs ? formatted(" Check the {}' CRS.", noun)
+                         : formatted(" The {} have no CRS: assign theirs.", noun);
+  } else if (file.has_crs) {
+    cause = formatted(" The imagery has no CRS: georeference it, or draw the {} on it as it is.", noun);
+  }
+  return formatted("The {} cover {}, and the imagery {}.{}", noun, file.extent, grid.describe_extent(), cause);
 }
 
 void Labels::match_to(std::vector<Class> known) {

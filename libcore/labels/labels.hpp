@@ -57,7 +57,7 @@ class Labels {
   }
   [[nodiscard]] bool name_their_images() const { return std::ranges::all_of(files_, &LabelFile::names_its_images); }
   /// Why no label lies on a grid, and what to do, as sentences.
-  [[nodiscard]] std::string why_not_on(const Grid& grid) const;
+  [[nodiscard]] std::string why_not_on(const Grid& grid, const char* noun = "labels") const;
   /// Those of the first file, if they are points.
   [[nodiscard]] std::vector<Mark> points(const Grid& grid) const;
 
