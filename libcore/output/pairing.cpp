@@ -22,11 +22,15 @@ bool is_batch(const std::string& path, Tiles tiles) {
 }
 
 Files files_by_name(const std::string& folder, Role role) {
-  std::vector<std::string> paths;
-  // Labelme saves its files beside the pictures.
+  std::vector<std::string> paths = data_files(folder);
+  std::vector<std::string> annotations;
   if (role == Role::labels)
-    std::ranges::copy_if(list_folder(folder), std::back_inserter(paths), is_annotation_file);
-  if (paths.empty()) paths = data_files(folder);
+    std::ranges::copy_if(list_folder(folder), std::back_inserter(annotations), is_annotation_file);
+  // Labelme saves its files beside the pictures, which are then no labels.
+  if (paths.empty() || std::ranges::any_of(annotations, [&](const std::string& path) {
+        return std::ranges::count(paths, stem(path), stem) > 0;
+      }))
+    paths = annotations;
   Files files;
   for (const std::string& path : paths) {
     if (is_batch(path, Tiles::named)) continue;

@@ -176,7 +176,9 @@ def test_labels_on_a_picture(place):
     Path("coco.json").write_text(json.dumps(coco))
     assert right("pictures/map.json") == right("coco.json", transform=None) == 600
     write(Path("pictures/other.tif"), place.image, transform=None)
-    for labels in ("pictures", "coco.json"):
+    named("masks/map.tif", codes(), nodata=0, transform=None)
+    shutil.copy("coco.json", "masks")
+    for labels in ("pictures", "coco.json", "masks"):
         assert "field 200, forest 200, water 200" in fewmap(*training("pictures", labels))
     coco["annotations"][0]["segmentation"] = {"counts": "abc"}
     Path("coco.json").write_text(json.dumps(coco))
