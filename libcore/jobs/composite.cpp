@@ -40,14 +40,15 @@ std::vector<Scene> like_the_first(const std::vector<Imagery>& dates, const std::
     fail("No band is in all the dates. Name their bands with --band-names, or leave a date out.");
   std::vector<Scene> scenes{first.scene(positions)};
   const Grid grid = scenes.front().grid;
+  std::vector<std::string> numbers;
+  numbers.reserve(positions.size());
+  for (const int position : positions) numbers.push_back(std::to_string(position + 1));
   for (const Imagery& date : std::span(dates).subspan(1)) {
-    std::vector<std::string> own;
-    for (std::size_t i = 0; i < positions.size() && describe_bands(date.bands()) == describe_bands(first.bands());
-         ++i)
-      own.push_back(std::to_string(positions[i] + 1));
-    const Scene scene = located(
-        scene_like(date, scenes.front().bands, own, "The composite", own.empty() ? monitor : monitor.without_log()),
-        grid, first.name());
+    const bool same_bands = describe_bands(date.bands()) == describe_bands(first.bands());
+    const Scene scene =
+        located(same_bands ? scene_like(date, scenes.front().bands, numbers, "The composite", monitor.without_log())
+                           : scene_like(date, scenes.front().bands, {}, "The composite", monitor),
+                grid, first.name());
     if (grid.overlap(scene.grid).empty())
       fail("{} does not overlap {}: they cover {} and {}.", scene.name, first.name(), scene.grid.describe_extent(),
            grid.describe_extent());

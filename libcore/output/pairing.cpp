@@ -150,8 +150,10 @@ std::vector<Item> pair_up(const std::vector<Input>& inputs, Tiles tiles) {
   const Files subjects = lead != nullptr ? files_by_name(lead->path, lead->role) : Files{{stem(subject), subject}};
   std::vector<Item> items;
   for (const auto& [name, path] : subjects) items.push_back({lead != nullptr ? name : ""});
-  if (const FolderKind kind = folder_kind(subject); lead == nullptr)
+  if (lead == nullptr) {
+    const FolderKind kind = folder_kind(subject);
     items.front().is_mosaic = kind == FolderKind::pieces || kind == FolderKind::other;
+  }
   for (const Input& input : inputs) {
     const bool holds_classes = input.role == Role::labels || input.role == Role::change_map;
     const bool is_date = input.role == Role::subject || input.role == Role::after;

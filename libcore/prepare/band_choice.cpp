@@ -131,8 +131,8 @@ Scene usual_scene(const Imagery& first, const Imagery* second, const std::vector
   }
   Scene scene = in_units(first, positions, units, monitor);
   // Once a band is dropped, the others can no longer be told by their positions.
-  for (std::size_t i = 0; i < positions.size() && names.empty() && positions.size() < measured_bands(first).size();
-       ++i) {
+  if (!names.empty() || positions.size() >= measured_bands(first).size()) return scene;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
     if (scene.bands[i].name.empty() && scene.bands[i].wavelength == 0)
       scene.bands[i].name = number_name(positions[i]);
   }
